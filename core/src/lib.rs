@@ -1,0 +1,1 @@
+//! The model behind pedalier: submissions, feedback, reports, tools and resolvers.

@@ -1,0 +1,1 @@
+//! Chooses pedalier's feedback and renders it for each frontend.

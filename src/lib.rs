@@ -1,0 +1,1 @@
+//! Feedback for beginners on their Python code.

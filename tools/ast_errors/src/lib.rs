@@ -1,0 +1,1 @@
+//! Diagnoses a Python program by its difference from the closest solution.

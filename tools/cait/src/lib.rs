@@ -1,0 +1,1 @@
+//! Finds code patterns in Python syntax trees.

@@ -1,0 +1,1 @@
+//! A library of common beginner mistakes in Python.

@@ -1,0 +1,1 @@
+//! Runs and tests student code on a confined CPython.

@@ -1,0 +1,1 @@
+//! Parses Python for pedalier and explains syntax errors to beginners.

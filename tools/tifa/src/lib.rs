@@ -1,0 +1,1 @@
+//! Type inference and flow analysis of beginners' Python.
