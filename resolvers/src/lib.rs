@@ -1,1 +1,5 @@
-//! Chooses pedalier's feedback and renders it for each frontend.
+//! Chooses which of a report's feedback to show, and renders it for each frontend.
+
+mod fcfs;
+
+pub use fcfs::Fcfs;

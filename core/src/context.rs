@@ -1,0 +1,124 @@
+//! What all the tools of one grader share.
+
+use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The settings of an exercise: the top-level keys of a grader file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Settings {
+    /// The exercise's name.
+    pub title: String,
+    /// What students are asked to do.
+    pub instructions: String,
+    /// The code that students start from.
+    pub starter: String,
+    /// The name of the file to grade, where a submission has several.
+    pub main: Option<String>,
+    /// Code that runs before the submission. Its names are known to the analysers.
+    pub prelude: String,
+    /// Files or folders that the student's program may read, copied beside it for each run.
+    pub files: Vec<PathBuf>,
+    /// CPU seconds for each test case.
+    pub time_limit: f64,
+    /// Megabytes of memory for the student's program.
+    pub memory_limit: u64,
+    /// The interpreter to run, if not `python3` on PATH.
+    pub python: Option<PathBuf>,
+    /// Runs student code even where it cannot be confined. A grader file cannot set this.
+    #[serde(skip)]
+    pub unconfined: bool,
+    /// The folder that the grader's relative paths start from.
+    #[serde(skip)]
+    pub folder: PathBuf,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            title: String::new(),
+            instructions: String::new(),
+            starter: String::new(),
+            main: None,
+            prelude: String::new(),
+            files: Vec::new(),
+            time_limit: 2.0,
+            memory_limit: 512,
+            python: None,
+            unconfined: false,
+            folder: PathBuf::new(),
+        }
+    }
+}
+
+type Shared = Arc<dyn Any + Send + Sync>;
+
+/// A grader's settings, and the values that its tools share, one of each type.
+///
+/// ```
+/// use pedalier_core::Context;
+///
+/// #[derive(Default)]
+/// struct Calls(Vec<&'static str>);
+///
+/// let mut context = Context::default();
+/// context.announce::<Calls>().0.push("total([])");
+/// assert_eq!(context.announced::<Calls>().map(|calls| calls.0.len()), Some(1));
+/// ```
+#[derive(Debug, Default)]
+pub struct Context {
+    /// The exercise's settings.
+    pub settings: Settings,
+    announced: BTreeMap<TypeId, Box<dyn Any + Send + Sync>>,
+    services: RwLock<BTreeMap<TypeId, Shared>>,
+}
+
+impl Context {
+    /// A context in which nothing is shared yet.
+    pub fn new(settings: Settings) -> Self {
+        Context { settings, ..Context::default() }
+    }
+
+    /// A path from the grader, as seen from the working directory.
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.settings.folder.join(relative)
+    }
+
+    /// The shared `T`, to add to in [`Tool::announce`](crate::Tool::announce).
+    pub fn announce<T: Any + Default + Send + Sync>(&mut self) -> &mut T {
+        let slot = self.announced.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        slot.downcast_mut().expect("a value is filed under its own type")
+    }
+
+    /// The shared `T`, if any tool announced one.
+    pub fn announced<T: Any>(&self) -> Option<&T> {
+        self.announced.get(&TypeId::of::<T>())?.downcast_ref()
+    }
+
+    /// The grader's one `T`, such as a cache or a pool, made on first use.
+    ///
+    /// Threads that race may each call `make`; all get the same value.
+    pub fn service<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        let key = TypeId::of::<T>();
+        let known = self.services.read().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
+        let service = known.unwrap_or_else(|| {
+            let made = Arc::new(make());
+            self.services.write().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert(made).clone()
+        });
+        service.downcast().expect("a value is filed under its own type")
+    }
+}
+
+/// The calls that a grader's tests make, announced so that analysers can follow them.
+#[derive(Clone, Debug, Default)]
+pub struct TestCalls {
+    /// The code of each call that students may see.
+    pub visible: Vec<String>,
+    /// The code of each hidden call. No message may reveal it.
+    pub hidden: Vec<String>,
+}

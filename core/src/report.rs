@@ -1,0 +1,160 @@
+//! Everything known about one submission.
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{Basis, Category, Component, Context, Feedback, Pipeline, Submission, ToolResult};
+
+/// How one test case went.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TestResult {
+    /// What was tried, such as the call. For a hidden case, only something like "Hidden test 2".
+    pub name: String,
+    /// Whether it passed.
+    pub passed: bool,
+    /// What it is worth.
+    pub points: f64,
+    /// Whether `detail` is kept from students.
+    pub hidden: bool,
+    /// What was expected and what happened.
+    pub detail: Component,
+    /// The part of a sectioned exercise that it belongs to.
+    pub section: Option<String>,
+}
+
+/// The feedback on one submission in order of arrival, its test results, and each tool's result.
+///
+/// ```
+/// use pedalier_core::{Feedback, Report, Submission};
+///
+/// let mut report = Report::new(Submission::from_code("x = 1"));
+/// report.add(Feedback::new("no_output").mistake("Nothing is printed."));
+///
+/// let saved = serde_json::to_string(&report)?;
+/// assert!(serde_json::from_str::<Report>(&saved)?.has("no_output"));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    submission: Submission,
+    feedback: Vec<Feedback>,
+    tests: Vec<TestResult>,
+    results: IndexMap<Cow<'static, str>, Arc<dyn ToolResult>>,
+    #[serde(skip)]
+    pipeline: Pipeline,
+    #[serde(skip)]
+    pub(crate) running: Option<&'static str>,
+}
+
+impl Report {
+    /// An empty report, to drive by hand with [`Report::apply`] and [`Report::add`].
+    pub fn new(submission: Submission) -> Self {
+        Report::within(Pipeline::default(), submission)
+    }
+
+    pub(crate) fn within(pipeline: Pipeline, submission: Submission) -> Self {
+        Report {
+            submission,
+            feedback: Vec::new(),
+            tests: Vec::new(),
+            results: IndexMap::new(),
+            pipeline,
+            running: None,
+        }
+    }
+
+    /// The submission that it is about.
+    pub fn submission(&self) -> &Submission {
+        &self.submission
+    }
+
+    /// The tools that are writing it. Clone it to use it while the report changes.
+    pub fn pipeline(&self) -> &Pipeline {
+        &self.pipeline
+    }
+
+    /// The grader's settings and shared values.
+    pub fn context(&self) -> &Context {
+        self.pipeline.context()
+    }
+
+    /// Files feedback, after the grader's adjustments.
+    pub fn add(&mut self, mut feedback: Feedback) {
+        if feedback.tool.is_empty() {
+            feedback.tool = Cow::Borrowed(self.running.unwrap_or("instructor"));
+        }
+        self.feedback.extend(self.pipeline.adjustments().apply(feedback));
+    }
+
+    /// All feedback, muted too, in order of arrival.
+    pub fn feedback(&self) -> &[Feedback] {
+        &self.feedback
+    }
+
+    /// The feedback so far, for a tool that knows better than an earlier one.
+    pub fn feedback_mut(&mut self) -> &mut Vec<Feedback> {
+        &mut self.feedback
+    }
+
+    /// Whether any feedback has this label.
+    pub fn has(&self, label: &str) -> bool {
+        self.feedback.iter().any(|feedback| feedback.label == label)
+    }
+
+    /// The feedback that explains failed tests, for a later tool to add hints to.
+    pub fn test_failures_mut(&mut self) -> impl Iterator<Item = &mut Feedback> {
+        self.feedback.iter_mut().filter(|feedback| feedback.basis == Basis::Test && feedback.is_failure())
+    }
+
+    /// Records how a test case went.
+    pub fn add_test(&mut self, test: TestResult) {
+        self.tests.push(test);
+    }
+
+    /// The test cases so far.
+    pub fn tests(&self) -> &[TestResult] {
+        &self.tests
+    }
+
+    /// Whether all tests passed, or `None` if there are none.
+    pub fn tests_pass(&self) -> Option<bool> {
+        (!self.tests.is_empty()).then(|| self.tests.iter().all(|test| test.passed))
+    }
+
+    /// Keeps a tool's result, in place of any earlier one.
+    pub fn set_result(&mut self, tool: &'static str, result: impl ToolResult) {
+        self.results.insert(Cow::Borrowed(tool), Arc::new(result));
+    }
+
+    /// The result of type `T`, if a tool left one.
+    pub fn result<T: ToolResult>(&self) -> Option<&T> {
+        self.results.values().find_map(|result| (result.as_ref() as &dyn Any).downcast_ref())
+    }
+
+    /// Leaves a note that only the instructor sees. The grade stands.
+    pub fn note(&mut self, label: &'static str, note: impl Display) {
+        self.add(system(label, note));
+    }
+
+    /// Records why no grade can be given: the submission is neither a pass nor a zero.
+    pub fn leave_ungraded(&mut self, label: &'static str, reason: impl Display) {
+        self.add(system(label, reason).result(false));
+    }
+
+    /// Why no grade can be given, if that is so.
+    pub fn ungraded(&self) -> Option<&Feedback> {
+        self.feedback
+            .iter()
+            .find(|feedback| feedback.category == Category::System && feedback.result == Some(false))
+    }
+}
+
+fn system(label: &'static str, text: impl Display) -> Feedback {
+    Feedback::new(label).category(Category::System).mistake(crate::Part::from(text.to_string()))
+}

@@ -1,0 +1,207 @@
+//! The options that every instructor's rule has: its wording and its points.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Basis, Category, Component, Feedback, GraderError, Priority, Report};
+
+/// An instructor's words, to use in place of a tool's own.
+///
+/// A `{name}` in them is filled from the fields of the message that they replace.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Wording {
+    /// The heading.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// What is wrong in the code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mistake: Option<String>,
+    /// The requirement that was broken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub constraint: Option<String>,
+    /// The idea that the student may have wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub misconception: Option<String>,
+    /// What to try.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// Further hints, each more telling than the last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
+    /// Advice on how to work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metacognitive: Option<String>,
+}
+
+impl Wording {
+    /// Every piece of text but the title, for a tool that checks the `{name}` places in them.
+    pub fn templates(&self) -> impl Iterator<Item = &str> {
+        let single = [&self.mistake, &self.constraint, &self.misconception, &self.hint, &self.metacognitive];
+        single.into_iter().flatten().chain(&self.hints).map(String::as_str)
+    }
+
+    /// Replaces the components of `feedback` that these words cover.
+    pub fn apply(&self, feedback: &mut Feedback) {
+        if let Some(title) = &self.title {
+            feedback.title = title.clone().into();
+        }
+        if self.templates().next().is_none() {
+            return;
+        }
+        let fields: Vec<_> = feedback.components().into_iter().flat_map(Component::fields).collect();
+        let replace = |component: &mut Component, texts: &mut dyn Iterator<Item = &String>| {
+            let mut worded = Component::default();
+            texts.for_each(|text| {
+                worded.push(Component::Message { message: text.clone().into(), fields: fields.clone() })
+            });
+            if !worded.is_empty() {
+                *component = worded;
+            }
+        };
+        replace(&mut feedback.mistakes, &mut self.mistake.iter());
+        replace(&mut feedback.constraints, &mut self.constraint.iter());
+        replace(&mut feedback.misconceptions, &mut self.misconception.iter());
+        replace(&mut feedback.hints, &mut self.hint.iter().chain(&self.hints));
+        replace(&mut feedback.metacognitives, &mut self.metacognitive.iter());
+    }
+}
+
+/// The options of an instructor's rule. A tool holds one as a `#[serde(flatten)]` field.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Rule {
+    /// A label in place of the tool's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// What the rule is worth. Without points, breaking it scores 0 overall; with 0, it is advice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// Its priority, or the category whose rank it takes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub priority: Option<Priority>,
+    /// Praise to give when the rule is kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compliment: Option<String>,
+    /// Words in place of the tool's own.
+    #[serde(flatten)]
+    pub wording: Wording,
+}
+
+impl Rule {
+    /// Checks the options. Call it from [`Tool::prepare`](crate::Tool::prepare).
+    pub fn check(&self) -> Result<(), GraderError> {
+        match self.points {
+            Some(points) if !(points.is_finite() && points >= 0.0) => {
+                Err(GraderError::new(format!("a rule cannot be worth {points} points")).fix("use 0 or more"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Files the outcome of the rule: the tool's own `breach` in the instructor's words, or, if
+    /// there is none, the points and praise for keeping it.
+    ///
+    /// ```
+    /// use pedalier_core::{Feedback, Report, Rule, Submission, Verdict};
+    ///
+    /// let rule = Rule { points: Some(2.0), ..Rule::default() };
+    /// let mut report = Report::new(Submission::from_code("x = 1"));
+    /// rule.judge(&mut report, None);
+    /// rule.judge(&mut report, Some(Feedback::new("no_loop").constraint("Use a loop.")));
+    /// assert_eq!(Verdict::of(&report).map(|verdict| verdict.score), Some(0.5));
+    /// ```
+    pub fn judge(&self, report: &mut Report, breach: Option<Feedback>) {
+        let mut feedback = match (breach, &self.compliment) {
+            (Some(breach), _) => self.word(breach),
+            (None, Some(praise)) => Feedback::compliment("rule_kept", praise.clone()).title("Well done"),
+            (None, None) if self.points.is_some() => {
+                Feedback::compliment("rule_kept", "The rule is kept.").muted()
+            }
+            (None, None) => return,
+        };
+        feedback.performance = self.points;
+        report.add(feedback);
+    }
+
+    fn word(&self, breach: Feedback) -> Feedback {
+        let mut breach = breach.basis(Basis::Rule);
+        if let Some(label) = &self.label {
+            breach.label = label.clone().into();
+            breach.title = "".into();
+        }
+        if self.points == Some(0.0) {
+            breach.category = Category::Style;
+        }
+        breach.priority = self.priority.unwrap_or(breach.priority);
+        self.wording.apply(&mut breach);
+        breach
+    }
+}
+
+/// Builder methods for any tool that holds a [`Rule`].
+pub trait RuleOptions: Sized {
+    /// The tool's options.
+    fn rule_mut(&mut self) -> &mut Rule;
+
+    /// Sets a label in place of the tool's own.
+    #[must_use]
+    fn label(mut self, label: impl Into<String>) -> Self {
+        self.rule_mut().label = Some(label.into());
+        self
+    }
+
+    /// Makes the rule worth these points, which is then all that breaking it costs.
+    #[must_use]
+    fn points(mut self, points: impl Into<f64>) -> Self {
+        self.rule_mut().points = Some(points.into());
+        self
+    }
+
+    /// Sets the priority, or the category whose rank to take.
+    #[must_use]
+    fn priority(mut self, priority: impl Into<Priority>) -> Self {
+        self.rule_mut().priority = Some(priority.into());
+        self
+    }
+
+    /// Sets praise to give when the rule is kept.
+    #[must_use]
+    fn compliment(mut self, praise: impl Into<String>) -> Self {
+        self.rule_mut().compliment = Some(praise.into());
+        self
+    }
+
+    /// Sets the heading.
+    #[must_use]
+    fn title(mut self, title: impl Into<String>) -> Self {
+        self.rule_mut().wording.title = Some(title.into());
+        self
+    }
+
+    /// Says what is wrong in the code.
+    #[must_use]
+    fn mistake(mut self, mistake: impl Into<String>) -> Self {
+        self.rule_mut().wording.mistake = Some(mistake.into());
+        self
+    }
+
+    /// States the requirement.
+    #[must_use]
+    fn constraint(mut self, constraint: impl Into<String>) -> Self {
+        self.rule_mut().wording.constraint = Some(constraint.into());
+        self
+    }
+
+    /// Names the idea that the student may have wrong.
+    #[must_use]
+    fn misconception(mut self, misconception: impl Into<String>) -> Self {
+        self.rule_mut().wording.misconception = Some(misconception.into());
+        self
+    }
+
+    /// Adds a hint, after any that were given before.
+    #[must_use]
+    fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.rule_mut().wording.hints.push(hint.into());
+        self
+    }
+}

@@ -1,0 +1,189 @@
+//! What a student handed in.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// One file of a submission. Cloning it is cheap.
+///
+/// Text loses its byte order mark and has every line end turned into `\n`.
+///
+/// ```
+/// use pedalier_core::File;
+///
+/// let file = File::from_bytes("a.py", b"\xEF\xBB\xBFx = 1\r\n");
+/// assert_eq!(file.text(), Some("x = 1\n"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct File {
+    name: String,
+    content: Content,
+    /// For a notebook: each code cell's number, and the line that it starts on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    cells: Vec<(u32, u32)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Content {
+    Text(Arc<str>),
+    Bytes(Arc<[u8]>),
+}
+
+impl File {
+    /// A text file. `name` is its path within the submission, with `/` between folders.
+    pub fn new(name: impl Into<String>, text: &str) -> Self {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text = if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n").into()
+        } else {
+            text.into()
+        };
+        File { name: name.into(), content: Content::Text(text), cells: Vec::new() }
+    }
+
+    /// A file as it was saved. UTF-8, and UTF-16 with a byte order mark, are text.
+    pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Self {
+        match encoding_rs::UTF_8.decode(bytes) {
+            (text, _, false) => File::new(name, &text),
+            _ => File { name: name.into(), content: Content::Bytes(bytes.into()), cells: Vec::new() },
+        }
+    }
+
+    /// Marks the text as a notebook's code, given each cell's number and first line, in order.
+    #[must_use]
+    pub fn with_cells(mut self, cells: Vec<(u32, u32)>) -> Self {
+        self.cells = cells;
+        self
+    }
+
+    /// The same file with other text on the same lines.
+    #[must_use]
+    pub fn with_text(&self, text: &str) -> Self {
+        File::new(&self.name, text).with_cells(self.cells.clone())
+    }
+
+    /// Its path within the submission.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its text, unless it is not text.
+    pub fn text(&self) -> Option<&str> {
+        match &self.content {
+            Content::Text(text) => Some(text),
+            Content::Bytes(_) => None,
+        }
+    }
+
+    /// Its text as UTF-8, or else its bytes as they came.
+    pub fn bytes(&self) -> &[u8] {
+        match &self.content {
+            Content::Text(text) => text.as_bytes(),
+            Content::Bytes(bytes) => bytes,
+        }
+    }
+
+    /// In a notebook, the cell that holds `line`, and the line's number within it.
+    pub fn cell_of(&self, line: u32) -> Option<(u32, u32)> {
+        let (cell, first) = self.cells.iter().rfind(|(_, first)| *first <= line)?;
+        Some((*cell, line - first + 1))
+    }
+
+    /// How a student would refer to `line`: "line 3", or "line 1 of cell 2".
+    pub fn line_name(&self, line: u32) -> String {
+        match self.cell_of(line) {
+            Some((cell, line)) => format!("line {line} of cell {cell}"),
+            None => format!("line {line}"),
+        }
+    }
+}
+
+/// What one student handed in: one or several files, of which one is the program to grade.
+///
+/// ```
+/// use pedalier_core::{File, Submission};
+///
+/// let submission = Submission::new("ada")
+///     .with_main(File::new("main.py", "import shapes"))
+///     .with_file(File::new("shapes.py", "SIDES = 4"));
+/// assert_eq!(submission.code(), Some("import shapes"));
+/// assert_eq!(submission.files().count(), 2);
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Submission {
+    id: String,
+    main: Option<File>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    others: Vec<File>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    attempt: Option<u32>,
+}
+
+impl Submission {
+    /// A submission with no files yet. `id` names it in results.
+    pub fn new(id: impl Into<String>) -> Self {
+        Submission { id: id.into(), main: None, others: Vec::new(), attempt: None }
+    }
+
+    /// A submission of one file, `answer.py`.
+    pub fn from_code(code: &str) -> Self {
+        Submission::new("answer.py").with_main(File::new("answer.py", code))
+    }
+
+    /// Sets the file to grade, in place of any earlier one.
+    #[must_use]
+    pub fn with_main(mut self, file: File) -> Self {
+        self.main = Some(file);
+        self
+    }
+
+    /// Adds a file that the main one may import or read.
+    #[must_use]
+    pub fn with_file(mut self, file: File) -> Self {
+        self.others.push(file);
+        self
+    }
+
+    /// Says which attempt at the exercise this is, counted from 1.
+    #[must_use]
+    pub fn with_attempt(mut self, attempt: u32) -> Self {
+        self.attempt = Some(attempt);
+        self
+    }
+
+    /// Its name in results.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The file to grade, unless it is missing.
+    pub fn main(&self) -> Option<&File> {
+        self.main.as_ref()
+    }
+
+    /// The text of the file to grade.
+    pub fn code(&self) -> Option<&str> {
+        self.main.as_ref()?.text()
+    }
+
+    /// Every file, the main one first.
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        self.main.iter().chain(&self.others)
+    }
+
+    /// The file that a [`Location`](crate::Location) names: the main one, if it names none.
+    pub fn file(&self, name: Option<&str>) -> Option<&File> {
+        name.map_or(self.main(), |name| self.files().find(|file| file.name == name))
+    }
+
+    /// Which attempt this is, if the host said.
+    pub fn attempt(&self) -> Option<u32> {
+        self.attempt
+    }
+
+    /// How the student would refer to a line of the main file.
+    pub fn line_name(&self, line: u32) -> String {
+        self.main.as_ref().map_or_else(|| format!("line {line}"), |file| file.line_name(line))
+    }
+}
