@@ -1,1 +1,9 @@
 //! Finds the smallest change that makes a student's program pass.
+
+/// What a grading script needs from this crate.
+pub mod prelude {}
+
+/// Every kind of feedback that this crate gives.
+pub fn labels() -> Vec<pedalier_core::Label> {
+    Vec::new()
+}

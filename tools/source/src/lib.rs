@@ -1,1 +1,26 @@
-//! Parses Python for pedalier and explains syntax errors to beginners.
+//! Reads a submission's Python once, and gives the other tools one [`Tree`] to share.
+//!
+//! ```
+//! use pedalier_source::{Field, Kind, Tree};
+//!
+//! let tree = Tree::parse("total = price * 2")?;
+//! let product = tree.root().find_all(Kind::BinOp).next().unwrap();
+//! assert_eq!(product.child(Field::Left).and_then(|left| left.name()), Some("price"));
+//! # Ok::<(), pedalier_source::ParseError>(())
+//! ```
+
+mod lower;
+mod parse;
+mod scopes;
+mod tool;
+mod tree;
+
+pub use parse::ParseError;
+pub use scopes::{Scope, ScopeId, Scopes, Variable, VariableId};
+pub use tool::{Program, Source, SourceReport, labels};
+pub use tree::{Access, Children, Field, Kind, Literal, Node, NodeId, Op, Symbol, Tree};
+
+/// What a grading script needs from this crate.
+pub mod prelude {
+    pub use crate::{Field, Kind, Literal, Node, Op, Source, SourceReport, Tree};
+}
