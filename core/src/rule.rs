@@ -68,6 +68,8 @@ impl Wording {
 
 /// The options of an instructor's rule. A tool holds one as a `#[serde(flatten)]` field.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "RuleKeys")]
+#[schemars(!from)]
 pub struct Rule {
     /// A label in place of the tool's own.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,6 +86,33 @@ pub struct Rule {
     /// Words in place of the tool's own.
     #[serde(flatten)]
     pub wording: Wording,
+}
+
+/// A [`Rule`] as it is read. Serde does not count the keys of a twice-flattened struct as known,
+/// so a tool that denies unknown fields would refuse them all.
+#[derive(Deserialize)]
+struct RuleKeys {
+    label: Option<String>,
+    points: Option<f64>,
+    priority: Option<Priority>,
+    compliment: Option<String>,
+    title: Option<String>,
+    mistake: Option<String>,
+    constraint: Option<String>,
+    misconception: Option<String>,
+    hint: Option<String>,
+    #[serde(default)]
+    hints: Vec<String>,
+    metacognitive: Option<String>,
+}
+
+impl From<RuleKeys> for Rule {
+    fn from(keys: RuleKeys) -> Self {
+        let RuleKeys { title, mistake, constraint, misconception, hint, hints, metacognitive, .. } = keys;
+        let wording = Wording { title, mistake, constraint, misconception, hint, hints, metacognitive };
+        let RuleKeys { label, points, priority, compliment, .. } = keys;
+        Rule { label, points, priority, compliment, wording }
+    }
 }
 
 impl Rule {
