@@ -1,0 +1,59 @@
+//! The `pattern` tool, as a grader file gives it.
+
+use pedalier_core::{GraderError, PipelineBuilder, Report, Submission, Verdict};
+use pedalier_source::Source;
+use serde_json::{Value, json};
+
+fn grade(mut tool: Value, code: &str) -> Result<Report, GraderError> {
+    tool["type"] = "pattern".into();
+    let mut tools = PipelineBuilder::default();
+    tools.add_standard(Box::new(Source::default()));
+    tools.add_tool(serde_json::from_value(tool).map_err(GraderError::new)?);
+    Ok(tools.build()?.run(Submission::from_code(code)))
+}
+
+#[test]
+fn messages_quote_bindings_as_plain_code() {
+    let tool =
+        json!({"pattern": "if ___:\n _v_ = __e__", "mistake": "{_v_} is `{__e__}` on {line}", "at": "_v_"});
+    let report = grade(tool, "if a:\n    b = '{_v_}'").unwrap();
+    let feedback = &report.feedback()[0];
+    assert_eq!(feedback.mistakes.to_string(), "`b` is `'{_v_}'` on line 2");
+    assert_eq!((&*feedback.tool, feedback.line()), ("cait", Some(2)));
+}
+
+#[test]
+fn a_rule_is_broken_when_found_or_when_missing() {
+    for (when, exact, code, correct) in [
+        ("found", false, "f(1)", false),
+        ("found", true, "f(1)", true),
+        ("found", false, "g()", true),
+        ("missing", false, "f(1)", true),
+        ("missing", false, "g()", false),
+    ] {
+        let report = grade(json!({"pattern": "f()", "when": when, "exact": exact}), code).unwrap();
+        assert_eq!(Verdict::of(&report).unwrap().correct, correct, "{when} in {code}");
+    }
+}
+
+#[test]
+fn it_is_silent_without_a_tree() {
+    let report = grade(json!({"pattern": "f()", "when": "missing"}), "f(").unwrap();
+    assert!(report.feedback().iter().all(|feedback| feedback.tool == "source"));
+}
+
+#[test]
+fn faults_are_found_before_grading() {
+    for (tool, words) in [
+        (json!({"pattern": "_acc_ = 0", "hint": "{_ac_}"}), "did you mean `_acc_`"),
+        (json!({"pattern": "_acc_ = 0", "at": "__e__"}), "no placeholder `__e__`"),
+        (json!({"pattern": "_acc_ = 0", "when": "missing", "hint": "{_acc_}"}), "stands for nothing"),
+        (json!({"pattern": "_acc_ = 0", "title": "{_acc_}"}), "cannot quote"),
+        (json!({"pattern": "x = 1\ny = = 2"}), "2 | y = = 2"),
+        (json!({"pattern": ""}), "empty"),
+        (json!({"pattern": "x", "mistak": "?"}), "mistak"),
+    ] {
+        let error = grade(tool, "").unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+}
