@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Category, Feedback, Priority, Wording};
+use crate::{Attempts, Category, Feedback, Priority, Wording};
 
 /// Changes to feedback, each chosen by a label or a category's name.
 ///
@@ -20,6 +20,8 @@ pub struct Adjustments {
     pub promote: IndexMap<String, Priority>,
     /// New words for a label or category.
     pub reword: IndexMap<String, Wording>,
+    /// How messages change as a student's attempts add up.
+    pub attempts: Attempts,
 }
 
 impl Adjustments {

@@ -15,6 +15,7 @@
 //! ```
 
 mod adjust;
+mod attempts;
 mod category;
 mod component;
 mod context;
@@ -32,18 +33,19 @@ mod verdict;
 pub mod words;
 
 pub use adjust::Adjustments;
+pub use attempts::Attempts;
 pub use category::{Category, Priority};
 pub use component::{Component, Part, Table};
 pub use context::{Context, Settings, TestCalls};
 pub use error::GraderError;
 pub use feedback::{Basis, Feedback, Location};
 pub use label::Label;
-pub use outcome::{Outcome, Resolver};
+pub use outcome::{Outcome, Resolver, labels};
 pub use pipeline::{Pipeline, PipelineBuilder};
 pub use report::{Report, TestResult};
 pub use rule::{Rule, RuleOptions, Wording};
 pub use schema::ToolSchema;
-pub use submission::{File, Submission};
+pub use submission::{File, Student, Submission};
 pub use tool::{Stage, Tool, ToolResult};
 pub use verdict::Verdict;
 

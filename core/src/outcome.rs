@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Category, Component, Feedback, Report, Verdict};
+use crate::{Category, Component, Feedback, Label, Report, Verdict};
 
 /// Chooses which of a report's feedback a student sees. It has no say in the grade.
 ///
@@ -56,6 +56,11 @@ impl Outcome {
         if messages.is_empty() || misleads {
             messages.insert(0, Feedback { tool: Cow::Borrowed("resolver"), ..summary(verdict, &report) });
         }
+        if let Some(attempt) = report.submission().attempt()
+            && verdict.is_some_and(|verdict| !verdict.correct)
+        {
+            report.pipeline().adjustments().attempts.apply(attempt, &mut messages);
+        }
         Outcome { verdict, messages, report }
     }
 
@@ -87,17 +92,64 @@ impl Outcome {
     }
 }
 
+const fn label(name: &'static str, title: &'static str, category: Category, about: &'static str) -> Label {
+    Label { name, title, category, about, wrong: "", repaired: "" }
+}
+
+const CORRECT: Label =
+    label("correct", "Correct", Category::Positive, "Every test passes and every rule is kept.");
+const NO_PROBLEMS: Label = label(
+    "no_problems",
+    "No problems found",
+    Category::Positive,
+    "The grader has no tests, and no tool found anything to say.",
+);
+const INCORRECT: Label = label(
+    "incorrect",
+    "Not right yet",
+    Category::Specification,
+    "The answer is wrong, and the feedback that says why is muted.",
+);
+const NOT_GRADED: Label = label(
+    "not_graded",
+    "Not graded",
+    Category::System,
+    "What a student sees when no grade can be given. The instructor's results say why.",
+);
+
+/// The kinds of feedback that come from no tool.
+pub fn labels() -> Vec<Label> {
+    vec![
+        CORRECT,
+        NO_PROBLEMS,
+        INCORRECT,
+        NOT_GRADED,
+        label("rule_kept", "Rule kept", Category::Positive, "A rule with points or a compliment is kept."),
+        label(
+            "grader_error",
+            "Fault in the grader",
+            Category::System,
+            "The grader or its machine has a fault that showed only while grading.",
+        ),
+        label(
+            "internal_error",
+            "Fault in a tool",
+            Category::System,
+            "A tool crashed. The submission is left ungraded.",
+        ),
+    ]
+}
+
 /// What to say when no tool has anything to show.
 fn summary(verdict: Option<Verdict>, report: &Report) -> Feedback {
-    match (verdict.map(|verdict| verdict.correct), report.tests_pass()) {
-        (Some(true), Some(_)) => Feedback::compliment("correct", "Your program passes every test. Well done!"),
-        (Some(true), None) => Feedback::compliment("no_problems", "No problems were found in your program."),
-        (Some(false), _) => Feedback::new("incorrect")
-            .title("Not right yet")
-            .category(Category::Specification)
-            .mistake("Your program does not yet do all that the exercise asks."),
-        (None, _) => Feedback::new("not_graded").category(Category::System).mistake(
+    let (label, text) = match (verdict.map(|verdict| verdict.correct), report.tests_pass()) {
+        (Some(true), Some(_)) => (CORRECT, "Your program passes every test. Well done!"),
+        (Some(true), None) => (NO_PROBLEMS, "No problems were found in your program."),
+        (Some(false), _) => (INCORRECT, "Your program does not yet do all that the exercise asks."),
+        (None, _) => (
+            NOT_GRADED,
             "Your work could not be graded automatically. This is not a mark against it; please tell your instructor.",
         ),
-    }
+    };
+    Feedback { result: verdict.map(|verdict| verdict.correct), ..label.feedback().mistake(text) }
 }

@@ -6,6 +6,8 @@ use schemars::{Schema, SchemaGenerator};
 pub struct ToolSchema {
     /// The `type` in a grader file.
     pub name: &'static str,
+    /// The Rust module that registered it.
+    pub module: &'static str,
     /// Describes the tool's other keys.
     pub schema: fn(&mut SchemaGenerator) -> Schema,
 }
@@ -36,7 +38,7 @@ impl ToolSchema {
 macro_rules! tool_schema {
     ($name:expr => $tool:ty) => {
         $crate::__private::inventory::submit! {
-            $crate::ToolSchema { name: $name, schema: <$tool as $crate::__private::JsonSchema>::json_schema }
+            $crate::ToolSchema { name: $name, module: module_path!(), schema: <$tool as $crate::__private::JsonSchema>::json_schema }
         }
     };
 }

@@ -57,6 +57,13 @@ impl File {
         self
     }
 
+    /// The same file under another name.
+    #[must_use]
+    pub fn with_name(mut self, name: impl Into<String>) -> Self {
+        self.name = name.into();
+        self
+    }
+
     /// The same file with other text on the same lines.
     #[must_use]
     pub fn with_text(&self, text: &str) -> Self {
@@ -99,6 +106,20 @@ impl File {
     }
 }
 
+/// Who handed a submission in, as the course's platform knows them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Student {
+    /// Their name, or the names of a team.
+    pub name: String,
+    /// The platform's number for them.
+    pub id: String,
+    /// Their email address, where the platform gives it.
+    pub email: String,
+    /// Whether the platform marked the work as late.
+    pub late: bool,
+}
+
 /// What one student handed in: one or several files, of which one is the program to grade.
 ///
 /// ```
@@ -118,12 +139,14 @@ pub struct Submission {
     others: Vec<File>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     attempt: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    student: Option<Arc<Student>>,
 }
 
 impl Submission {
     /// A submission with no files yet. `id` names it in results.
     pub fn new(id: impl Into<String>) -> Self {
-        Submission { id: id.into(), main: None, others: Vec::new(), attempt: None }
+        Submission { id: id.into(), main: None, others: Vec::new(), attempt: None, student: None }
     }
 
     /// A submission of one file, `answer.py`.
@@ -150,6 +173,18 @@ impl Submission {
     pub fn with_attempt(mut self, attempt: u32) -> Self {
         self.attempt = Some(attempt);
         self
+    }
+
+    /// Says who handed it in.
+    #[must_use]
+    pub fn with_student(mut self, student: Student) -> Self {
+        self.student = Some(Arc::new(student));
+        self
+    }
+
+    /// Who handed it in, if that is known.
+    pub fn student(&self) -> Option<&Student> {
+        self.student.as_deref()
     }
 
     /// Its name in results.
