@@ -1,1 +1,58 @@
 //! Feedback for beginners on their Python code.
+//!
+//! A [`Grader`] is a list of tools. Each writes [`Feedback`](prelude::Feedback) into a
+//! submission's [`Report`](prelude::Report), and a resolver picks the message to show.
+//!
+//! ```
+//! use pedalier::prelude::*;
+//!
+//! let grader = Grader::new("Greeting").build()?;
+//! let outcome = grader.grade(&Submission::from_code("print('hello'"));
+//! assert!(!outcome.is_correct());
+//! assert_eq!(outcome.message().category, Category::Syntax);
+//! # Ok::<(), GraderError>(())
+//! ```
+//!
+//! The features `cli` and `server` are on by default. An autograder that only embeds the library
+//! can turn them off.
+
+mod catalogue;
+#[cfg(feature = "cli")]
+pub mod cli;
+mod grader;
+mod grader_file;
+#[cfg(feature = "cli")]
+pub mod input;
+
+pub use catalogue::labels;
+pub use grader::{Grader, ReadyGrader};
+pub use grader_file::grader_schema;
+pub use {
+    pedalier_ast_errors as ast_errors, pedalier_cait as cait, pedalier_core as model,
+    pedalier_mistakes as mistakes, pedalier_repair as repair, pedalier_resolvers as resolvers,
+    pedalier_sandbox as sandbox, pedalier_source as source, pedalier_tifa as tifa,
+    pedalier_toolkit as toolkit,
+};
+
+/// Everything that a grading script needs.
+#[allow(unused_imports)]
+pub mod prelude {
+    pub use std::process::ExitCode;
+
+    pub use pedalier_ast_errors::prelude::*;
+    pub use pedalier_cait::prelude::*;
+    pub use pedalier_core::{
+        Attempts, Basis, Category, Component, Context, Feedback, File, GraderError, Outcome, Part, Priority,
+        Report, Resolver, Rule, RuleOptions, Stage, Submission, TestResult, Tool, ToolResult, Wording,
+        message,
+    };
+    pub use pedalier_mistakes::prelude::*;
+    pub use pedalier_repair::prelude::*;
+    pub use pedalier_resolvers::prelude::*;
+    pub use pedalier_sandbox::prelude::*;
+    pub use pedalier_source::prelude::*;
+    pub use pedalier_tifa::prelude::*;
+    pub use pedalier_toolkit::prelude::*;
+
+    pub use crate::{Grader, ReadyGrader};
+}

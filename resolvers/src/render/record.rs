@@ -1,0 +1,147 @@
+//! The instructor's full record of one submission, as saved by `--format json`.
+
+use std::borrow::Cow;
+
+use pedalier_core::{Category, Feedback, Outcome, Student};
+use serde::{Deserialize, Serialize};
+
+/// Code longer than this many bytes is left out of a record.
+const LONGEST_CODE: usize = 256 * 1024;
+
+/// One graded submission, with all that fired and the hidden tests. Not for students.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record<'a> {
+    /// The version of this format: [`Record::VERSION`] when written.
+    pub format_version: u32,
+    /// The submission's name.
+    pub submission: Cow<'a, str>,
+    /// Who handed it in, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student: Option<Cow<'a, Student>>,
+    /// Whether the answer is right; null if ungraded.
+    pub correct: Option<bool>,
+    /// From 0 to 1; null if ungraded.
+    pub score: Option<f64>,
+    /// What the tests and rules are worth together; null if ungraded.
+    pub possible: Option<f64>,
+    /// The heading of the main message.
+    pub title: Cow<'a, str>,
+    /// The main message, or why the submission is ungraded.
+    #[serde(flatten)]
+    pub shown: RecordedFeedback<'a>,
+    /// The misconception behind the main message.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub misconception: String,
+    /// All that fired, muted too.
+    pub feedback: Vec<RecordedFeedback<'a>>,
+    /// Every test case, hidden too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<RecordedTest<'a>>,
+    /// The smallest change known to mend it, in a few words, for grouping students.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<String>,
+    /// The main file's text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<Cow<'a, str>>,
+}
+
+/// One piece of feedback in a [`Record`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecordedFeedback<'a> {
+    /// Its stable name.
+    pub label: Cow<'a, str>,
+    /// The tool that wrote it.
+    pub tool: Cow<'a, str>,
+    /// Its category.
+    pub category: Category,
+    /// All that it says, as plain text.
+    pub message: String,
+    /// Its line, counted from 1 through the whole file.
+    pub line: Option<u32>,
+    /// In a notebook, the cell and the line within it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<(u32, u32)>,
+    /// The file, unless it is the main one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<Cow<'a, str>>,
+    /// Its part of a sectioned exercise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub section: Option<Cow<'a, str>>,
+    /// Whether it is kept from the student.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub muted: bool,
+}
+
+/// One test case in a [`Record`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecordedTest<'a> {
+    /// Its name.
+    pub name: Cow<'a, str>,
+    /// Whether it passed.
+    pub passed: bool,
+    /// What it is worth.
+    pub points: f64,
+    /// Whether students are kept from its detail.
+    pub hidden: bool,
+    /// Its part of a sectioned exercise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub section: Option<Cow<'a, str>>,
+    /// What was expected and what happened, if it failed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub detail: String,
+}
+
+impl<'a> Record<'a> {
+    /// The version of the format that this release writes.
+    pub const VERSION: u32 = 1;
+
+    /// The record of an outcome.
+    pub fn of(outcome: &'a Outcome) -> Self {
+        let (report, submission) = (&outcome.report, outcome.report.submission());
+        let main = report.ungraded().unwrap_or(outcome.message());
+        let tests = report.tests().iter().map(|test| RecordedTest {
+            name: Cow::Borrowed(&test.name),
+            passed: test.passed,
+            points: test.points,
+            hidden: test.hidden,
+            section: test.section.as_deref().map(Cow::Borrowed),
+            detail: if test.passed { String::new() } else { outcome.plain(&test.detail) },
+        });
+        let fix = report.feedback().iter().find(|feedback| feedback.label == "verified_fix");
+        Record {
+            format_version: Record::VERSION,
+            submission: Cow::Borrowed(submission.id()),
+            student: submission.student().map(Cow::Borrowed),
+            correct: outcome.verdict.map(|verdict| verdict.correct),
+            score: outcome.score(),
+            possible: outcome.verdict.map(|verdict| verdict.possible),
+            title: main.heading(),
+            shown: recorded(outcome, main),
+            misconception: outcome.plain(&main.misconceptions),
+            feedback: report.feedback().iter().map(|feedback| recorded(outcome, feedback)).collect(),
+            tests: tests.collect(),
+            fix: fix.map(|fix| fix.heading().into_owned()),
+            code: submission.code().filter(|code| code.len() <= LONGEST_CODE).map(Cow::Borrowed),
+        }
+    }
+
+    /// The record as a line of JSON.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a record is plain data") + "\n"
+    }
+}
+
+fn recorded<'a>(outcome: &'a Outcome, feedback: &'a Feedback) -> RecordedFeedback<'a> {
+    let file = feedback.location.as_ref().and_then(|location| location.file.as_deref());
+    RecordedFeedback {
+        label: Cow::Borrowed(&feedback.label),
+        tool: Cow::Borrowed(&feedback.tool),
+        category: feedback.category,
+        message: outcome.text_of(feedback),
+        line: feedback.line(),
+        cell: feedback.line().and_then(|line| outcome.report.submission().file(file)?.cell_of(line)),
+        file: file.map(Cow::Borrowed),
+        section: feedback.section.as_deref().map(Cow::Borrowed),
+        muted: feedback.muted,
+    }
+}

@@ -1,0 +1,108 @@
+//! The arguments and the loop that every command over submissions shares.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use pedalier_core::Submission;
+
+use super::output::Output;
+use super::parallel::map_in_order;
+use crate::input::{Batch, ReadOptions, Unreadable};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = None)]
+pub(super) struct BatchArgs {
+    /// Python files, notebooks, folders, zip exports or ProgSnap2 data sets; `-` for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write the results to this file, which appears only once it is whole
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How many submissions to work on at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Take only part I of N of the submissions, counting from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// The name of the file to grade, where a submission has several
+    #[arg(long, value_name = "NAME")]
+    main: Option<String>,
+    /// Of a ProgSnap2 data set, take only this problem or assignment
+    #[arg(long, value_name = "ID")]
+    problem: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    part: usize,
+    of: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/').and_then(|(part, of)| part.parse().ok().zip(of.parse().ok()));
+        let (part, of) = numbers
+            .filter(|(part, of)| (1..=*of).contains(part))
+            .ok_or("write I/N, with I from 1 to N, such as 1/4")?;
+        Ok(Shard { part, of })
+    }
+}
+
+impl BatchArgs {
+    /// Lists the submissions. `main` is the file that the grader names.
+    pub fn find(&self, main: Option<&str>) -> anyhow::Result<Batch> {
+        let options = ReadOptions {
+            main: self.main.as_deref().or(main).map(str::to_owned),
+            problem: self.problem.clone(),
+        };
+        Ok(Batch::find(&self.paths, options)?)
+    }
+
+    pub fn output(&self) -> anyhow::Result<Output> {
+        Output::open(self.output.as_deref())
+    }
+
+    /// Gives each submission to `work` on some thread, and each result to `sink` in input order.
+    pub fn run<R: Send>(
+        &self,
+        batch: &Batch,
+        work: impl Fn(Result<Submission, Box<Unreadable>>) -> R + Sync,
+        mut sink: impl FnMut(R) -> anyhow::Result<()> + Send,
+    ) -> anyhow::Result<()> {
+        let Shard { part, of } = self.shard.unwrap_or(Shard { part: 1, of: 1 });
+        let indices = (part - 1..batch.len()).step_by(of);
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = if indices.len() > 1 {
+            self.jobs.map_or_else(cores, NonZeroUsize::get).min(indices.len())
+        } else {
+            1
+        };
+        let progress = self.progress_bar(indices.len());
+        let done = map_in_order(
+            indices,
+            threads,
+            |index| work(batch.read(index)),
+            |result| {
+                progress.iter().for_each(|bar| bar.inc(1));
+                sink(result)
+            },
+        );
+        progress.iter().for_each(ProgressBar::finish_and_clear);
+        done
+    }
+
+    /// Results that scroll past on the terminal are their own sign of progress.
+    fn progress_bar(&self, total: usize) -> Option<ProgressBar> {
+        use std::io::{IsTerminal, stderr, stdout};
+        let wanted =
+            total > 1 && stderr().is_terminal() && (self.output.is_some() || !stdout().is_terminal());
+        let style = || {
+            ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left").expect("the template is valid")
+        };
+        wanted.then(|| ProgressBar::new(total as u64).with_style(style()))
+    }
+}

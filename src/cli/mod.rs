@@ -1,0 +1,104 @@
+//! The command line, for the `pedalier` program and for grading scripts alike.
+
+mod batch;
+mod grade;
+mod origin;
+mod output;
+mod parallel;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::origin::{GraderArgs, GraderFile, ThisScript};
+use crate::Grader;
+
+/// How a command that ran to its end went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    Ungraded = 2,
+}
+
+/// Feedback for beginners on their Python code.
+#[derive(Parser)]
+#[command(name = "pedalier", version)]
+enum Command {
+    #[command(flatten)]
+    WithGrader(GraderCommand<GraderFile>),
+    /// Find syntax errors and foreseeable crashes, with no grader
+    #[command(after_help = "Example:\n  pedalier check answer.py")]
+    Check(grade::Args),
+}
+
+/// The commands that use a grader: a file's, or a script's own.
+#[derive(Subcommand)]
+enum GraderCommand<G: GraderArgs> {
+    /// Grade submissions
+    #[command(
+        after_help = "Example:\n  pedalier grade grader.toml submissions.zip --format csv --output grades.csv"
+    )]
+    Grade {
+        #[command(flatten)]
+        grader: G,
+        #[command(flatten)]
+        args: grade::Args,
+    },
+}
+
+/// A pedalier grading script.
+#[derive(Parser)]
+struct ScriptCommand {
+    #[command(subcommand)]
+    command: GraderCommand<ThisScript>,
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<Status> {
+        match self {
+            Command::WithGrader(command) => command.run(()),
+            Command::Check(args) => grade::run(&Grader::new("").build()?, &args),
+        }
+    }
+}
+
+impl<G: GraderArgs> GraderCommand<G> {
+    fn run(self, script: G::Script) -> anyhow::Result<Status> {
+        match self {
+            GraderCommand::Grade { grader, args } => grade::run(&grader.origin(script).build()?, &args),
+        }
+    }
+}
+
+/// Runs the `pedalier` command line. Call it from your own `main` to let grader files use your
+/// own tools.
+pub fn main() -> ExitCode {
+    exit_code(Command::parse().run())
+}
+
+impl Grader {
+    /// Runs the command line for this grader: every command of `pedalier` that takes a grader file.
+    pub fn main(self) -> ExitCode {
+        exit_code(ScriptCommand::parse().command.run(self))
+    }
+}
+
+fn exit_code(result: anyhow::Result<Status>) -> ExitCode {
+    let closed_pipe = |error: &anyhow::Error| {
+        error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    };
+    match result {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) if closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            tell(format_args!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Writes a line to standard error, which may be closed.
+fn tell(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

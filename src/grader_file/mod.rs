@@ -1,0 +1,109 @@
+//! Grader files: a pipeline written as TOML or JSON.
+
+mod blame;
+mod schema;
+
+use std::path::Path;
+
+use pedalier_core::{Adjustments, Category, File, GraderError, Resolver, Settings, Tool, words};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use strum::VariantNames;
+
+use self::blame::Document;
+pub use self::schema::grader_schema;
+use crate::Grader;
+
+/// The newest version of the format that this release reads.
+const VERSION: u64 = 1;
+
+/// Every top-level key but `version`, `$schema`, `tool` and `resolver`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Options {
+    #[serde(flatten)]
+    settings: Settings,
+    #[serde(flatten)]
+    adjustments: Adjustments,
+}
+
+pub(crate) fn load(path: &Path) -> Result<Grader, GraderError> {
+    let named = |error: GraderError| error.within(path.display());
+    let bytes = std::fs::read(path)
+        .map_err(|error| named(GraderError::new(format!("cannot read the grader: {error}"))))?;
+    let file = File::from_bytes("", &bytes);
+    let text = file
+        .text()
+        .ok_or_else(|| named(GraderError::new("the grader is not UTF-8 text").fix("save it as UTF-8")))?;
+    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let mut grader = read(&Document { text, is_json }).map_err(named)?;
+    grader.tools.settings.folder = path.parent().unwrap_or(path).to_owned();
+    grader.path = Some(path.to_owned());
+    Ok(grader)
+}
+
+fn read(document: &Document<'_>) -> Result<Grader, GraderError> {
+    let mut keys = document.parse()?;
+    keys.shift_remove("$schema");
+    if let Some(version) =
+        keys.shift_remove("version").filter(|version| version.as_u64().is_none_or(|n| n > VERSION))
+    {
+        let error =
+            GraderError::new(format!("this release reads graders up to version {VERSION}, not {version}"));
+        return Err(error.fix("upgrade pedalier"));
+    }
+    let tools = match keys.shift_remove("tool") {
+        None => Vec::new(),
+        Some(Value::Array(tools)) => tools,
+        Some(_) => {
+            return Err(GraderError::new("`tool` must be a list")
+                .fix("start each tool with `[[tool]]`, in double brackets"));
+        }
+    };
+    let resolver = keys.shift_remove("resolver");
+    let options: Options = document.read(&Value::Object(keys), &[])?;
+    check_selectors(&options.adjustments, &tools)?;
+
+    let mut grader = Grader::new("");
+    (grader.tools.settings, grader.tools.adjustments) = (options.settings, options.adjustments);
+    for (index, tool) in tools.iter().enumerate() {
+        grader.tools.add_tool(document.read::<Box<dyn Tool>>(tool, &["tool", &index.to_string()])?);
+    }
+    if let Some(resolver) = resolver {
+        let resolver = if resolver.is_string() { json!({ "type": resolver }) } else { resolver };
+        grader.resolver = document.read::<Box<dyn Resolver>>(&resolver, &["resolver"])?;
+    }
+    Ok(grader)
+}
+
+/// Refuses a misspelt label, which would otherwise do nothing. A third party's tool may give any
+/// label, so with one of those only a near miss of a known label is refused.
+fn check_selectors(adjustments: &Adjustments, tools: &[Value]) -> Result<(), GraderError> {
+    if adjustments.selectors().next().is_none() {
+        return Ok(());
+    }
+    let mut known: Vec<&str> = crate::labels().into_iter().map(|(_, label)| label.name).collect();
+    known.extend(Category::VARIANTS);
+    let mut types = Vec::new();
+    for tool in tools.iter().filter_map(Value::as_object) {
+        collect(tool, "label", &mut known);
+        collect(tool, "type", &mut types);
+    }
+    let all_built_in = types.iter().all(|name| schema::is_built_in(name));
+    for selector in adjustments.selectors().filter(|selector| !known.contains(selector)) {
+        let error = GraderError::new(format!("`{selector}` is neither a label nor a category"));
+        match words::near_miss(selector, known.iter().copied()) {
+            Some(meant) => return Err(error.fix(format!("did you mean `{meant}`?"))),
+            None if all_built_in => return Err(error.fix("`pedalier explain` lists the labels")),
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+/// The values of `key` in a tool and in the tools nested in it.
+fn collect<'v>(tool: &'v Map<String, Value>, key: &str, found: &mut Vec<&'v str>) {
+    found.extend(tool.get(key).and_then(Value::as_str));
+    let nested = tool.get("tool").and_then(Value::as_array).into_iter().flatten();
+    nested.filter_map(Value::as_object).for_each(|tool| collect(tool, key, found));
+}

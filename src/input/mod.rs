@@ -1,0 +1,176 @@
+//! Finds and reads submissions in the forms that instructors have them.
+//!
+//! ```
+//! use pedalier::input::{Batch, ReadOptions};
+//!
+//! let folder = tempfile::tempdir()?;
+//! std::fs::write(folder.path().join("ada.py"), "print(1)")?;
+//! let batch = Batch::find(&[folder.path()], ReadOptions::default())?;
+//! assert_eq!(batch.read(0).unwrap().code(), Some("print(1)"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod assemble;
+mod exports;
+mod layout;
+mod notebook;
+mod progsnap;
+mod store;
+
+use std::fmt;
+use std::path::Path;
+
+use pedalier_core::{GraderError, Outcome, Student, Submission};
+
+use self::store::{Locator, Store};
+use crate::ReadyGrader;
+
+/// The most bytes that one submission's files may hold, once unpacked.
+pub const MAX_SUBMISSION_BYTES: u64 = 64 << 20;
+
+/// The most files that one submission may have.
+pub const MAX_SUBMISSION_FILES: usize = 2_000;
+
+/// Choices that the files themselves leave open.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The name of the file to grade, where a submission has several.
+    pub main: Option<String>,
+    /// The one problem or assignment to take from a ProgSnap2 data set.
+    pub problem: Option<String>,
+}
+
+/// A submission that is known of but cannot be graded.
+#[derive(Clone, Debug)]
+pub struct Unreadable {
+    /// Its name and student, without files.
+    pub submission: Submission,
+    /// Why, for the instructor.
+    pub reason: String,
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.submission.id(), self.reason)
+    }
+}
+
+impl std::error::Error for Unreadable {}
+
+/// One submission that has not been read yet. A batch may have hundreds of thousands.
+enum Entry {
+    /// A file, by its path in the store.
+    File(Box<str>),
+    /// A folder, by its path in the store.
+    Folder(Box<str>),
+    /// Files that a platform's export says belong to one student.
+    Named(Box<Named>),
+}
+
+struct Named {
+    id: String,
+    student: Student,
+    attempt: Option<u32>,
+    /// Each file's name within the submission, and where it is.
+    files: Vec<(String, Locator)>,
+}
+
+/// A list of submissions, each read only when it is asked for.
+pub struct Batch {
+    options: ReadOptions,
+    /// Each path's store and entries, with the number of entries before them.
+    parts: Vec<(usize, Store, Vec<Entry>)>,
+    len: usize,
+    problems: Vec<String>,
+}
+
+impl Batch {
+    /// Lists the submissions at `paths`, in a fixed order. `-` is standard input.
+    pub fn find(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Batch, GraderError> {
+        let mut batch = Batch { options, parts: Vec::new(), len: 0, problems: Vec::new() };
+        for path in paths.iter().map(AsRef::as_ref) {
+            let (store, entries) =
+                batch.list(path, paths.len() == 1).map_err(|error| error.within(path.display()))?;
+            let before = batch.len;
+            batch.len += entries.len();
+            batch.parts.push((before, store, entries));
+        }
+        Ok(batch)
+    }
+
+    fn list(&mut self, path: &Path, alone: bool) -> Result<(Store, Vec<Entry>), GraderError> {
+        if let Some(folder) = progsnap::data_set_at(path) {
+            return progsnap::list(folder, self.options.problem.as_deref(), &mut self.problems);
+        }
+        let store = match Store::open(path) {
+            // Among several paths, a damaged zip is one student's and must not stop the rest.
+            Err(_) if !alone && path.is_file() => Store::File(path.to_owned()),
+            store => store.map_err(GraderError::new)?,
+        };
+        let entries = layout::entries(&store, &self.options).map_err(GraderError::new)?;
+        if entries.is_empty() && alone {
+            return Err(GraderError::new("there are no submissions here"));
+        }
+        Ok((store, if entries.is_empty() { vec![Entry::Folder("".into())] } else { entries }))
+    }
+
+    /// How many submissions there are.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The ProgSnap2 problems that its submissions answer.
+    pub fn problems(&self) -> &[String] {
+        &self.problems
+    }
+
+    /// Reads one submission. `index` must be below [`len`](Self::len).
+    pub fn read(&self, index: usize) -> Result<Submission, Box<Unreadable>> {
+        let (before, store, entries) =
+            &self.parts[self.parts.partition_point(|(before, ..)| *before <= index) - 1];
+        let main = self.options.main.as_deref();
+        let (submission, files) = match &entries[index - before] {
+            Entry::File(path) => (Submission::new(store.id(path)), assemble::lone_file(store, path, main)),
+            Entry::Folder(path) => {
+                let files = store.files_under(path).map_err(|error| error.to_string());
+                (
+                    Submission::new(store.id(path)),
+                    files.and_then(|files| assemble::files(store, &files, main)),
+                )
+            }
+            Entry::Named(named) => {
+                let submission = Submission::new(&named.id).with_student(named.student.clone());
+                (
+                    named.attempt.into_iter().fold(submission, Submission::with_attempt),
+                    assemble::files(store, &named.files, main),
+                )
+            }
+        };
+        match files {
+            Ok(files) => Ok(files
+                .others
+                .into_iter()
+                .fold(files.main.into_iter().fold(submission, Submission::with_main), Submission::with_file)),
+            Err(reason) => Err(Box::new(Unreadable { submission, reason })),
+        }
+    }
+}
+
+impl ReadyGrader {
+    /// Grades what [`Batch::read`] gave. An unreadable submission is left ungraded, with the reason.
+    pub fn grade_read(&self, read: Result<Submission, Box<Unreadable>>) -> Outcome {
+        self.resolve(match read {
+            Ok(submission) => self.pipeline().run(submission),
+            Err(unreadable) => {
+                let mut report = self.pipeline().report(unreadable.submission);
+                report.leave_ungraded(crate::catalogue::UNREADABLE.name, unreadable.reason);
+                report
+            }
+        })
+    }
+}

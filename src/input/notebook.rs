@@ -1,0 +1,139 @@
+//! A Jupyter notebook's code cells as one program, with IPython's own syntax passed over.
+
+use pedalier_core::File;
+use serde::Deserialize;
+
+/// Magics whose argument or body is ordinary Python that the rest of the notebook relies on.
+const TRANSPARENT_MAGICS: [&str; 3] = ["time", "capture", "prun"];
+
+/// Stands for a magic's result: it runs, and no analysis can know its type.
+const UNKNOWN_VALUE: &str = "globals().get('_')";
+
+#[derive(Deserialize)]
+struct Notebook {
+    cells: Vec<Cell>,
+}
+
+#[derive(Deserialize)]
+struct Cell {
+    cell_type: String,
+    #[serde(default)]
+    source: Option<Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Text {
+    Whole(String),
+    Pieces(Vec<String>),
+}
+
+pub(super) fn read(file: &File) -> Result<File, String> {
+    let faulty = |why: &dyn std::fmt::Display| {
+        format!("`{}` is not a notebook in Jupyter's format 4: {why}", file.name())
+    };
+    let json = file.text().ok_or_else(|| faulty(&"it is not UTF-8 text"))?;
+    let notebook: Notebook = serde_json::from_str(json).map_err(|error| faulty(&error))?;
+    let (mut lines, mut starts) = (Vec::new(), Vec::new());
+    for (number, cell) in (1..).zip(notebook.cells).filter(|(_, cell)| cell.cell_type == "code") {
+        let source = match cell.source {
+            Some(Text::Whole(text)) => text,
+            Some(Text::Pieces(pieces)) => pieces.concat(),
+            None => continue,
+        };
+        starts.push((number, lines.len() as u32 + 1));
+        lines.extend(python_lines(File::new("", &source).text().unwrap_or_default()));
+    }
+    Ok(File::new(file.name(), &(lines.join("\n") + "\n")).with_cells(starts))
+}
+
+/// A cell as plain Python, line for line.
+fn python_lines(cell: &str) -> Vec<String> {
+    let first = cell.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    if first.trim_start().strip_prefix("%%").is_some_and(|magic| transparent(magic).is_none()) {
+        return cell.lines().map(|_| String::new()).collect();
+    }
+    // IPython takes the first line's indentation off the whole cell.
+    let margin = &first[..first.len() - first.trim_start().len()];
+    let (mut open, mut magic_continues) = (Open::default(), false);
+    let translate = |line: &str| {
+        let line = line.strip_prefix(margin).unwrap_or(line);
+        let python = if magic_continues {
+            Some(String::new())
+        } else {
+            open.at_statement().then(|| without_magic(line)).flatten()
+        };
+        magic_continues = python.is_some()
+            && line.ends_with('\\')
+            && !python.as_ref().is_some_and(|python| python.ends_with('\\'));
+        let python = python.unwrap_or_else(|| line.to_owned());
+        open.scan(&python);
+        python
+    };
+    cell.lines().map(translate).collect()
+}
+
+/// What follows a transparent magic's name.
+fn transparent(magic: &str) -> Option<&str> {
+    let (name, rest) = magic.split_once(' ').unwrap_or((magic, ""));
+    TRANSPARENT_MAGICS.contains(&name).then_some(rest.trim_start())
+}
+
+/// The Python to put in place of a line, if the line is IPython's own.
+fn without_magic(line: &str) -> Option<String> {
+    let statement = line.trim();
+    let indent = &line[..line.len() - line.trim_start().len()];
+    let is_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.');
+    let escaped = |code: &str, otherwise: &str| {
+        let python = code.strip_prefix('%').and_then(transparent).filter(|python| !python.is_empty());
+        python.unwrap_or(otherwise).to_owned()
+    };
+    let asks_for_help =
+        statement.ends_with('?') && statement.trim_end_matches('?').chars().all(|c| is_name(c) || c == '*');
+    if statement.starts_with(['%', '!', '?', ',', ';', '/']) && !statement.starts_with("//") || asks_for_help
+    {
+        return Some(format!("{indent}{}", escaped(statement, if indent.is_empty() { "" } else { "pass" })));
+    }
+    let (targets, value) = statement.split_once('=')?;
+    let value = value.trim_start();
+    let assigns_magic =
+        value.starts_with(['%', '!']) && targets.chars().all(|c| is_name(c) || matches!(c, ' ' | ','));
+    assigns_magic.then(|| format!("{indent}{targets}= {}", escaped(value, UNKNOWN_VALUE)))
+}
+
+/// What earlier lines left unfinished. Inside any of it, a `%` or `!` is Python's.
+#[derive(Default)]
+struct Open {
+    brackets: usize,
+    quote: Option<&'static str>,
+    continued: bool,
+}
+
+impl Open {
+    fn at_statement(&self) -> bool {
+        self.brackets == 0 && self.quote.is_none() && !self.continued
+    }
+
+    fn scan(&mut self, line: &str) {
+        let mut rest = line.as_bytes();
+        self.continued = false;
+        while let Some(&byte) = rest.first() {
+            let starts = |quote: &&str| rest.starts_with(quote.as_bytes());
+            let mut step = 1;
+            match (self.quote, byte) {
+                (_, b'\\') => (step, self.continued) = (2, rest.len() == 1),
+                (Some(quote), _) if starts(&quote) => (step, self.quote) = (quote.len(), None),
+                (None, b'"' | b'\'') => {
+                    self.quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(starts);
+                    step = self.quote.map_or(1, str::len);
+                }
+                (None, b'#') => break,
+                (None, b'(' | b'[' | b'{') => self.brackets += 1,
+                (None, b')' | b']' | b'}') => self.brackets = self.brackets.saturating_sub(1),
+                _ => {}
+            }
+            rest = rest.get(step..).unwrap_or_default();
+        }
+        self.quote = self.quote.filter(|quote| quote.len() == 3 || self.continued);
+    }
+}
