@@ -2,6 +2,7 @@
 
 mod batch;
 mod grade;
+mod matching;
 mod origin;
 mod output;
 mod parallel;
@@ -30,6 +31,9 @@ enum Command {
     /// Find syntax errors and foreseeable crashes, with no grader
     #[command(after_help = "Example:\n  pedalier check answer.py")]
     Check(grade::Args),
+    /// Find code of a certain shape
+    #[command(after_help = "Example:\n  pedalier match '_x_ = _x_.append(___)' submissions/")]
+    Match(matching::Args),
 }
 
 /// The commands that use a grader: a file's, or a script's own.
@@ -58,6 +62,7 @@ impl Command {
     fn run(self) -> anyhow::Result<Status> {
         match self {
             Command::WithGrader(command) => command.run(()),
+            Command::Match(args) => matching::run(&args),
             Command::Check(args) => grade::run(&Grader::new("").build()?, &args),
         }
     }
