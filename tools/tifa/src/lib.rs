@@ -1,9 +1,17 @@
 //! Type inference and flow analysis of beginners' Python.
 
-/// What a grading script needs from this crate.
-pub mod prelude {}
+mod checks;
+mod query;
+mod shape;
+mod tool;
+mod types;
 
-/// Every kind of feedback that this crate gives.
-pub fn labels() -> Vec<pedalier_core::Label> {
-    Vec::new()
+pub use checks::{MAX_FINDINGS_PER_LABEL, labels};
+pub use query::{Assignment, Inference, TifaReport, VariableState};
+pub use tool::Tifa;
+pub use types::Type;
+
+/// What a grading script needs from this crate.
+pub mod prelude {
+    pub use crate::{Tifa, TifaReport, Type, VariableState};
 }

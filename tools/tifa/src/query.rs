@@ -1,0 +1,108 @@
+//! What scripts and other tools can ask about a program's variables.
+
+use pedalier_core::{Report, ToolResult};
+use pedalier_source::{Kind, Node, ScopeId, SourceReport, Tree, Variable};
+use serde::{Deserialize, Serialize};
+
+use crate::Type;
+use crate::shape::{is_declaration, is_update, variable_named};
+
+/// The result of [`Tifa`](crate::Tifa). Read it through [`TifaReport`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Inference {}
+
+#[typetag::serde(name = "tifa")]
+impl ToolResult for Inference {}
+
+/// What happened to one variable.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct VariableState {
+    /// Its name.
+    pub name: String,
+    /// Its type when the program, or the function that it belongs to, ends.
+    pub final_type: Type,
+    /// Each place that gives it a value, from the top of the file down.
+    pub history: Vec<Assignment>,
+    /// Whether anything gives it a value.
+    pub set: bool,
+    /// Whether anything reads it. `x += 1` does.
+    pub read: bool,
+}
+
+/// One place where a variable gets a value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Assignment {
+    /// The line, counted from 1.
+    pub line: u32,
+    /// The type of the value.
+    pub value_type: Type,
+}
+
+impl VariableState {
+    /// Whether it was ever given a value of the named type. See [`Type::is`] for the names.
+    pub fn was_type(&self, name: &str) -> bool {
+        self.history.iter().any(|step| step.value_type.is(name) || step.value_type.may_be(name))
+    }
+}
+
+/// Reads [`Tifa`](crate::Tifa)'s result from a report. Nodes must come from the report's own tree.
+pub trait TifaReport {
+    /// The top-level variable with this name, if the program mentions one.
+    fn variable(&self, name: &str) -> Option<VariableState>;
+
+    /// A parameter or local variable of the first function or method with this name that has one.
+    fn local_variable(&self, function: &str, name: &str) -> Option<VariableState>;
+
+    /// The variable that a name, a parameter or a definition refers to, in any scope.
+    fn variable_at(&self, node: Node<'_>) -> Option<VariableState>;
+
+    /// The type of an expression, a parameter or an assignment's target, over every time it runs.
+    fn type_of(&self, node: Node<'_>) -> Type;
+}
+
+impl TifaReport for Report {
+    fn variable(&self, name: &str) -> Option<VariableState> {
+        let tree = self.tree()?;
+        Some(self.result::<Inference>()?.state(&tree, variable_named(&tree, ScopeId::MODULE, name)?))
+    }
+
+    fn local_variable(&self, function: &str, name: &str) -> Option<VariableState> {
+        let tree = self.tree()?;
+        let mut defs =
+            tree.root().descendants().filter(|def| def.kind().is_def() && def.name() == Some(function));
+        let variable =
+            defs.find_map(|def| variable_named(&tree, tree.scopes().opened_by(def.id())?, name))?;
+        Some(self.result::<Inference>()?.state(&tree, variable))
+    }
+
+    fn variable_at(&self, node: Node<'_>) -> Option<VariableState> {
+        Some(self.result::<Inference>()?.state(node.tree(), node.variable()?))
+    }
+
+    fn type_of(&self, node: Node<'_>) -> Type {
+        self.result::<Inference>().map_or(Type::Unknown, |inference| inference.type_of(node))
+    }
+}
+
+impl Inference {
+    fn type_of(&self, _node: Node<'_>) -> Type {
+        Type::Unknown
+    }
+
+    fn state(&self, tree: &Tree, variable: &Variable) -> VariableState {
+        let bindings = variable.bindings.iter().map(|id| tree.node(*id));
+        let is_deletion =
+            |node: &Node<'_>| node.statement().is_some_and(|statement| statement.is(Kind::Delete));
+        let history: Vec<Assignment> = (bindings.clone())
+            .filter(|node| !is_deletion(node) && !is_declaration(*node))
+            .map(|node| Assignment { line: node.line(), value_type: self.type_of(node) })
+            .collect();
+        VariableState {
+            name: variable.name(tree).to_owned(),
+            final_type: Type::Unknown,
+            set: !history.is_empty(),
+            read: !variable.reads.is_empty() || bindings.clone().any(is_update),
+            history,
+        }
+    }
+}

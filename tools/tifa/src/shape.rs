@@ -1,0 +1,171 @@
+//! Facts that follow from the shape of the code alone.
+
+use pedalier_source::{Field, Kind, Literal, Node, Op, ScopeId, Tree, Variable};
+
+/// The variable with this name in one scope.
+pub(crate) fn variable_named<'t>(tree: &'t Tree, scope: ScopeId, name: &str) -> Option<&'t Variable> {
+    tree.scopes().variables().iter().find(|variable| variable.scope == scope && variable.name(tree) == name)
+}
+
+/// Whether the node's parent is of this kind.
+pub(crate) fn is_within(node: Node<'_>, kind: Kind) -> bool {
+    node.parent().is_some_and(|parent| parent.is(kind))
+}
+
+/// Whether a binding is the target of `+=` or the like.
+pub(crate) fn is_update(binding: Node<'_>) -> bool {
+    is_within(binding, Kind::AugAssign)
+}
+
+/// Whether a binding is only an annotation, as in `size: int`.
+pub(crate) fn is_declaration(binding: Node<'_>) -> bool {
+    binding.parent().is_some_and(|parent| parent.is(Kind::AnnAssign) && parent.child(Field::Value).is_none())
+}
+
+/// The expression that a plain `name = value` stores in this binding.
+pub(crate) fn assigned_value(binding: Node<'_>) -> Option<Node<'_>> {
+    let statement = binding.parent()?;
+    matches!(statement.kind(), Kind::Assign | Kind::AnnAssign).then(|| statement.child(Field::Value))?
+}
+
+/// The name of the function or method that a call names.
+pub(crate) fn called_name(call: Node<'_>) -> Option<&str> {
+    call.is(Kind::Call).then(|| call.child(Field::Func)?.name())?
+}
+
+/// The nodes that run as part of a function, a loop or any other node: not those of inner functions.
+pub(crate) fn own_nodes(outer: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let mut skipped = None::<Node<'_>>;
+    outer.descendants().skip(1).filter(move |node| {
+        let hidden = skipped.is_some_and(|inner| inner.contains(*node));
+        if !hidden && (node.kind().is_def() || node.is(Kind::Lambda)) {
+            skipped = Some(*node);
+        }
+        !hidden
+    })
+}
+
+/// Whether a function has a `yield`.
+pub(crate) fn is_generator(def: Node<'_>) -> bool {
+    (def.tree().has_kind(Kind::Yield) || def.tree().has_kind(Kind::YieldFrom))
+        && own_nodes(def).any(|node| matches!(node.kind(), Kind::Yield | Kind::YieldFrom))
+}
+
+/// Whether a function's body is only a placeholder.
+pub(crate) fn is_stub(def: Node<'_>) -> bool {
+    def.list(Field::Body).all(|statement| match statement.kind() {
+        Kind::Expr => statement.child(Field::Value).is_some_and(|value| value.is(Kind::Constant)),
+        kind => matches!(kind, Kind::Pass | Kind::Raise),
+    })
+}
+
+/// Whether a loop has a `break` or `continue` of its own.
+pub(crate) fn has_jump(looping: Node<'_>, jump: Kind) -> bool {
+    let is_own = |jump: Node<'_>| {
+        let mut path = std::iter::once(jump).chain(jump.ancestors());
+        let is_loop_body = |node: &Node<'_>| {
+            node.field() == Field::Body && node.parent().is_some_and(|up| up.kind().is_loop())
+        };
+        path.find(is_loop_body).and_then(Node::parent) == Some(looping)
+    };
+    looping.tree().has_kind(jump) && looping.find_all(jump).any(is_own)
+}
+
+/// Whether a statement is `while True`.
+pub(crate) fn is_forever(statement: Node<'_>) -> bool {
+    let test = statement.child(Field::Test).and_then(Node::literal);
+    statement.is(Kind::While) && matches!(test, Some(Literal::Bool(true) | Literal::Int(1..)))
+}
+
+/// Whether a `with` statement may swallow an error.
+pub(crate) fn swallows_errors(with: Node<'_>) -> bool {
+    let mut managers = with.list(Field::Items).filter_map(|item| called_name(item.child(Field::Value)?));
+    managers.any(|name| matches!(name, "suppress" | "raises") || name.starts_with("assertRaises"))
+}
+
+/// Whether a call ends the program, as `sys.exit()` does.
+pub(crate) fn is_exit(call: Node<'_>) -> bool {
+    call.is(Kind::Call)
+        && call.child(Field::Func).is_some_and(|function| {
+            matches!(function.text(), "sys.exit" | "exit" | "quit" | "os._exit")
+                && function.variable().is_none_or(|variable| variable.bindings.is_empty())
+        })
+}
+
+/// Whether a `case` matches everything.
+pub(crate) fn is_catch_all(case: Node<'_>) -> bool {
+    fn matches_all(pattern: Node<'_>) -> bool {
+        match pattern.kind() {
+            Kind::MatchAs => pattern.children().all(matches_all),
+            Kind::MatchOr => pattern.children().any(matches_all),
+            _ => false,
+        }
+    }
+    case.child(Field::Guard).is_none() && case.child(Field::Pattern).is_some_and(matches_all)
+}
+
+/// Whether the last `elif` of a chain covers all that the tests before it left, as `a >= b` does
+/// after `a < b`.
+pub(crate) fn completes_chain(last: Node<'_>) -> bool {
+    const ALL: u8 = 0b111;
+    /// A test's operands, and which of less, equal and greater make it true.
+    fn outcomes(test: Node<'_>) -> Option<(Node<'_>, Option<Node<'_>>, u8)> {
+        if test.op() == Some(Op::Not) {
+            return outcomes(test.child(Field::Operand)?)
+                .map(|(left, right, bits)| (left, right, ALL ^ bits));
+        }
+        let Some(link) = test.child(Field::Comparisons).filter(|link| link.following().next().is_none())
+        else {
+            return Some((test, None, 0b010));
+        };
+        let bits = match link.op()? {
+            Op::Lt => 0b100,
+            Op::LtE => 0b110,
+            Op::Gt => 0b001,
+            Op::GtE => 0b011,
+            Op::Eq | Op::Is | Op::In => 0b010,
+            _ => 0b101,
+        };
+        Some((test.child(Field::Left)?, link.child(Field::Right), bits))
+    }
+    if last.field() != Field::OrElse || last.child(Field::OrElse).is_some() {
+        return false;
+    }
+    let Some((left, right, _)) = last.child(Field::Test).and_then(outcomes) else { return false };
+    let same = |a: Option<Node<'_>>, b: Option<Node<'_>>| a.zip(b).map_or(a == b, |(a, b)| a.same_code(b));
+    let chain = std::iter::successors(Some(last), |link| link.parent().filter(|_| link.is_elif()));
+    let covered = chain.filter_map(|link| outcomes(link.child(Field::Test)?)).map(|(a, b, bits)| {
+        match (a.same_code(left) && same(b, right), same(Some(a), right) && same(b, Some(left))) {
+            (true, _) => bits,
+            (_, true) => bits.reverse_bits() >> 5,
+            _ => 0,
+        }
+    });
+    covered.fold(0, |all, bits| all | bits) == ALL
+}
+
+/// Whether no path through one of a node's blocks reaches its end.
+pub(crate) fn block_leaves(node: Node<'_>, block: Field) -> bool {
+    node.list(block).any(leaves)
+}
+
+/// Whether no path through a statement goes on to the next one.
+pub(crate) fn leaves(statement: Node<'_>) -> bool {
+    let body = || block_leaves(statement, Field::Body);
+    let or_else = || block_leaves(statement, Field::OrElse);
+    let all_of = |field| statement.list(field).all(|clause| block_leaves(clause, Field::Body));
+    match statement.kind() {
+        Kind::Return | Kind::Raise | Kind::Break | Kind::Continue => true,
+        Kind::Expr => statement.children().any(is_exit),
+        Kind::If => body() && (or_else() || completes_chain(statement)),
+        Kind::With | Kind::AsyncWith => body() && !swallows_errors(statement),
+        Kind::While | Kind::For | Kind::AsyncFor => {
+            (is_forever(statement) || or_else()) && !has_jump(statement, Kind::Break)
+        }
+        Kind::Try | Kind::TryStar => {
+            (body() || or_else()) && all_of(Field::Handlers) || block_leaves(statement, Field::FinalBody)
+        }
+        Kind::Match => statement.list(Field::Cases).any(is_catch_all) && all_of(Field::Cases),
+        _ => false,
+    }
+}
