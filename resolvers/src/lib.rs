@@ -1,13 +1,17 @@
 //! Chooses which of a report's feedback to show, and renders it for each frontend.
 
 mod fcfs;
+mod full;
 mod render;
+mod sectional;
 
 pub use fcfs::Fcfs;
+pub use full::Full;
 pub use render::record::{Record, RecordedFeedback, RecordedTest};
-pub use render::{Format, RenderOptions, spreadsheet_text};
+pub use render::{Format, HTML_STYLE, QUOTE_WIDTH, RenderOptions, View, harmless, spreadsheet_text};
+pub use sectional::Sectional;
 
 /// What a grading script needs from this crate.
 pub mod prelude {
-    pub use crate::{Fcfs, Format, RenderOptions};
+    pub use crate::{Fcfs, Format, Full, RenderOptions, Sectional};
 }

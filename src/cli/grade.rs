@@ -21,7 +21,7 @@ pub(super) struct Args {
 pub(super) fn run(grader: &ReadyGrader, args: &Args) -> anyhow::Result<Status> {
     let batch = args.batch.find(grader.settings().main.as_deref())?;
     let mut output = args.batch.output()?;
-    let options = RenderOptions { colour: output.wants_colour() };
+    let options = RenderOptions { colour: output.wants_colour(), ..RenderOptions::default() };
     let mut status = Status::Done;
     output.write(args.format.header())?;
     let work = |read| {

@@ -1,17 +1,40 @@
 //! Turns an outcome into what each frontend reads.
 
+mod blockpy;
 mod csv;
+mod escape;
+mod gradescope;
+mod html;
+mod junit;
+mod prairielearn;
+mod quote;
 pub mod record;
+mod reply;
 mod text;
+mod view;
+mod vpl;
 
 use pedalier_core::Outcome;
 use strum::{Display, EnumString, VariantNames};
 
 pub use csv::spreadsheet_text;
+pub use escape::harmless;
+pub use html::HTML_STYLE;
+pub use quote::QUOTE_WIDTH;
+pub use view::View;
 
 /// A way to write outcomes. A batch is the header, each outcome in turn, then the footer.
 ///
 /// Only [`Format::Json`] and [`Format::Csv`] are for instructors alone.
+///
+/// ```
+/// use pedalier_core::{Outcome, Report, Submission};
+/// use pedalier_resolvers::{Fcfs, Format, RenderOptions};
+///
+/// let outcome = Outcome::new(Report::new(Submission::from_code("print(1)")), &Fcfs::default());
+/// let options = RenderOptions { max_points: Some(20.0), ..RenderOptions::default() };
+/// assert!(Format::Vpl.document(&outcome, &options).ends_with("Grade :=>> 20\n"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase")]
 pub enum Format {
@@ -21,6 +44,18 @@ pub enum Format {
     Json,
     /// A row of a gradebook.
     Csv,
+    /// A page that needs no other file.
+    Html,
+    /// The values that BlockPy's feedback pane reads, as a line of JSON.
+    BlockPy,
+    /// Gradescope's `results.json`, on a line.
+    Gradescope,
+    /// Comments and a grade for Moodle's Virtual Programming Lab.
+    Vpl,
+    /// PrairieLearn's `results.json`, on a line.
+    PrairieLearn,
+    /// JUnit XML, with a suite for each submission.
+    JUnit,
 }
 
 /// What a renderer needs to know besides the outcome.
@@ -28,6 +63,11 @@ pub enum Format {
 pub struct RenderOptions {
     /// Whether text may use a terminal's colours.
     pub colour: bool,
+    /// What a correct answer earns. Otherwise it is the grader's own points on Gradescope, and 10
+    /// in VPL.
+    pub max_points: Option<f64>,
+    /// The bottom of VPL's scale.
+    pub min_points: f64,
 }
 
 impl Format {
@@ -35,21 +75,50 @@ impl Format {
     pub fn header(self) -> &'static str {
         match self {
             Format::Csv => csv::HEADER,
+            Format::Html => html::HEADER,
+            Format::JUnit => junit::HEADER,
             _ => "",
         }
     }
 
     /// One outcome, ending in a line end.
     pub fn render(self, outcome: &Outcome, options: &RenderOptions) -> String {
+        let view = View::of(outcome);
         match self {
-            Format::Text => text::render(outcome, options),
+            Format::Text => text::render(&view, options),
             Format::Json => record::Record::of(outcome).to_json(),
             Format::Csv => record::Record::of(outcome).to_csv(),
+            Format::Html => html::render(&view),
+            Format::BlockPy => blockpy::render(&view),
+            Format::Gradescope => gradescope::results(&view, options).to_string() + "\n",
+            Format::Vpl => vpl::render(&view, options),
+            Format::PrairieLearn => prairielearn::results(&view).to_string() + "\n",
+            Format::JUnit => junit::render(&view),
         }
     }
 
     /// What comes after the last outcome.
     pub fn footer(self) -> &'static str {
-        ""
+        match self {
+            Format::Html => html::FOOTER,
+            Format::JUnit => junit::FOOTER,
+            _ => "",
+        }
+    }
+
+    /// A whole file for one outcome: the header, the outcome and the footer.
+    pub fn document(self, outcome: &Outcome, options: &RenderOptions) -> String {
+        [self.header(), &self.render(outcome, options), self.footer()].concat()
+    }
+
+    /// The usual ending of a file in this format, without the dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Format::Text | Format::Vpl => "txt",
+            Format::Json | Format::BlockPy | Format::Gradescope | Format::PrairieLearn => "json",
+            Format::Csv => "csv",
+            Format::Html => "html",
+            Format::JUnit => "xml",
+        }
     }
 }

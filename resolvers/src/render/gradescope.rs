@@ -1,0 +1,34 @@
+//! Gradescope's `results.json`.
+
+use serde_json::{Value, json};
+
+use super::view::{Row, View, rounded};
+use super::{RenderOptions, text};
+
+pub(super) fn results(view: &View<'_>, options: &RenderOptions) -> Value {
+    // The default format of the top-level output renders HTML.
+    let mut results = json!({
+        "output": text::plain(view),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+    });
+    // Gradescope reports results without a score as an error of the autograder.
+    let Some(verdict) = view.verdict else { return results };
+    let most = options.max_points.unwrap_or(verdict.possible);
+    let scaled = |points: f64| rounded(points * most / verdict.possible);
+    let test = |(number, row): (usize, &Row<'_>)| {
+        json!({
+            "number": number.to_string(),
+            "name": row.name,
+            "status": if row.passed { "passed" } else { "failed" },
+            "score": scaled(row.earned()),
+            "max_score": scaled(row.points),
+            "output": view.detail(row),
+        })
+    };
+    results["score"] = json!(rounded(verdict.score * most));
+    results["tests"] = (1..).zip(&view.rows()).map(test).collect();
+    results
+}

@@ -1,0 +1,145 @@
+//! HTML that needs no script: hints open one at a time as nested `details`.
+
+use pedalier_core::{Component, Part, Table};
+
+use super::escape::markup;
+use super::view::{Message, Row, View, rounded};
+
+/// The style sheet for [`View::to_html`], in light and dark. It touches nothing outside `.pedalier`.
+pub const HTML_STYLE: &str = include_str!("feedback.css");
+
+pub(super) const HEADER: &str = concat!(
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n",
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n",
+    "<title>Feedback</title>\n<style>\n",
+    ":root { color-scheme: light dark; font-family: system-ui, sans-serif; }\n",
+    "body { max-width: 48rem; margin: 2rem auto; padding: 0 1rem; }\n",
+    "h1 { font-size: 1.25rem; margin-top: 2.5rem; overflow-wrap: anywhere; }\n",
+    include_str!("feedback.css"),
+    "</style>\n</head>\n<body>\n",
+);
+
+pub(super) const FOOTER: &str = "</body>\n</html>\n";
+
+pub(super) fn render(view: &View<'_>) -> String {
+    format!("<h1>{}</h1>\n{}\n", markup(&view.id()), view.to_html())
+}
+
+impl View<'_> {
+    /// The grade, messages and tests as one `article`, to put in a page that has [`HTML_STYLE`].
+    pub fn to_html(&self) -> String {
+        let status: &str = self.status.into();
+        let figures = self.figures().map(|figures| format!(" <span>{figures}</span>")).unwrap_or_default();
+        let messages: String = self.messages().iter().map(|message| self.section(message)).collect();
+        format!(
+            "<article class=\"pedalier pedalier-{status}\"><header><h2>{}</h2>{figures}</header>{messages}{}</article>",
+            self.heading(),
+            self.rows_table(),
+        )
+    }
+
+    fn section(&self, message: &Message<'_>) -> String {
+        let tone: &str = message.tone.into();
+        let title = match message.title == self.heading() {
+            true => String::new(),
+            false => format!("<h3><small>{}</small> {}</h3>", message.tone.word(), markup(&message.title)),
+        };
+        format!("<section class=\"pedalier-{tone}\">{title}{}</section>", self.html_body(message))
+    }
+
+    /// The quoted line and all that a message says.
+    pub(super) fn html_body(&self, message: &Message<'_>) -> String {
+        let mut html = quote(message).unwrap_or_default();
+        html.extend(message.statements().map(|statement| self.paragraphs(statement)));
+        let count = message.hints().count();
+        for (number, hint) in (1..).zip(message.hints()) {
+            let which = if count > 1 { format!(" {number} of {count}") } else { String::new() };
+            html += &format!("<details><summary>Hint{which}</summary>{}", self.paragraphs(hint));
+        }
+        html += &"</details>".repeat(count);
+        html.extend(message.advice().map(|advice| format!("<aside>{}</aside>", self.paragraphs(advice))));
+        html
+    }
+
+    fn rows_table(&self) -> String {
+        let row = |row: &Row<'_>| {
+            let result = if row.passed { "Passed" } else { "Failed" };
+            let name = if row.hidden { markup(&row.name) } else { element("code", &row.name) };
+            let name = match row.detail {
+                Some(detail) => {
+                    format!("<details><summary>{name}</summary>{}</details>", self.paragraphs(detail))
+                }
+                None => name,
+            };
+            let (class, earned, points) = (result.to_lowercase(), rounded(row.earned()), rounded(row.points));
+            format!(
+                "<tr class=\"pedalier-{class}\"><td>{result}</td><td>{name}</td><td>{earned} / {points}</td></tr>"
+            )
+        };
+        let rows: String = self.rows().iter().map(row).collect();
+        if rows.is_empty() {
+            return rows;
+        }
+        let head = "<thead><tr><th>Result</th><th>Test</th><th>Points</th></tr></thead>";
+        format!("<table class=\"pedalier-tests\">{head}<tbody>{rows}</tbody></table>")
+    }
+
+    /// A component as paragraphs, blocks of code and tables.
+    pub fn paragraphs(&self, component: &Component) -> String {
+        let (mut html, mut sentence) = (String::new(), String::new());
+        for part in component.parts().into_iter().chain([Part::Break]) {
+            let block = match part {
+                Part::Block(block) => format!("<pre>{}</pre>", element("code", &block)),
+                Part::Table(rows) => table(&rows),
+                Part::Break | Part::Phrase(_) => String::new(),
+                Part::Text(words) => {
+                    sentence += &markup(&words);
+                    continue;
+                }
+                Part::Code(code) => {
+                    sentence += &element("code", &code);
+                    continue;
+                }
+                Part::Line(line) => {
+                    sentence += &self.line_name(line);
+                    continue;
+                }
+            };
+            if !sentence.trim().is_empty() {
+                html.extend(["<p>", &sentence.trim().replace('\n', "<br>"), "</p>"]);
+            }
+            sentence.clear();
+            html += &block;
+        }
+        html
+    }
+}
+
+fn quote(message: &Message<'_>) -> Option<String> {
+    let (quote, location) = (message.quote.as_ref()?, message.feedback.location.as_ref()?);
+    let cell = quote.cell.map(|cell| format!(" of cell {cell}")).unwrap_or_default();
+    let (file, link) = match location.file {
+        Some(_) => (format!(" in {}", markup(&quote.file)), String::new()),
+        None => (String::new(), format!(" data-line=\"{}\"", location.line)),
+    };
+    Some(format!(
+        "<figure{link}><figcaption>Line {}{cell}{file}</figcaption><pre><code>{}{}{}</code></pre></figure>",
+        quote.number,
+        markup(&quote.before),
+        element("mark", &quote.marked),
+        markup(&quote.after),
+    ))
+}
+
+fn table(table: &Table) -> String {
+    let row = |tag: &str, cells: &[String]| {
+        format!("<tr>{}</tr>", cells.iter().map(|cell| element(tag, cell)).collect::<String>())
+    };
+    let rows: String = table.rows.iter().map(|cells| row("td", cells)).collect();
+    format!("<table><thead>{}</thead><tbody>{rows}</tbody></table>", row("th", &table.header))
+}
+
+fn element(tag: &str, text: &str) -> String {
+    format!("<{tag}>{}</{tag}>", markup(text))
+}

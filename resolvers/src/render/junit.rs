@@ -1,0 +1,37 @@
+//! JUnit XML: a suite for each submission, whose first case is the submission as a whole.
+
+use super::escape::markup;
+use super::text;
+use super::view::{Status, View};
+
+pub(super) const HEADER: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n";
+pub(super) const FOOTER: &str = "</testsuites>\n";
+
+pub(super) fn render(view: &View<'_>) -> String {
+    let (id, rows) = (markup(&view.id()), view.rows());
+    let case = |name: &str, child: String| {
+        format!("    <testcase classname=\"{id}\" name=\"{}\">{child}</testcase>\n", markup(name))
+    };
+    let fault = |tag: &str, summary: &str, body: &str| {
+        format!("<{tag} message=\"{}\">{}</{tag}>", markup(summary), markup(body))
+    };
+
+    let feedback = text::plain(view);
+    let overall = match view.status {
+        Status::Incorrect => fault("failure", &view.summary(), &feedback),
+        Status::Ungraded => fault("error", &view.summary(), &feedback),
+        Status::Correct | Status::Checked => format!("<system-out>{}</system-out>", markup(&feedback)),
+    };
+    let mut cases = case("Overall", overall);
+    // Readers drop a case whose name repeats, so each has its number.
+    for (number, row) in (1..).zip(&rows) {
+        let child = if row.passed { String::new() } else { fault("failure", "Failed", &view.detail(row)) };
+        cases += &case(&format!("{number}. {}", row.name), child);
+    }
+    let failures =
+        rows.iter().filter(|row| !row.passed).count() + usize::from(view.status == Status::Incorrect);
+    let (tests, errors) = (rows.len() + 1, usize::from(view.status == Status::Ungraded));
+    format!(
+        "  <testsuite name=\"{id}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\">\n{cases}  </testsuite>\n"
+    )
+}
