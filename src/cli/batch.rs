@@ -29,6 +29,9 @@ pub(super) struct BatchArgs {
     /// The name of the file to grade, where a submission has several
     #[arg(long, value_name = "NAME")]
     main: Option<String>,
+    /// Take each PATH as one student's submission, even a folder or a zip
+    #[arg(long)]
+    one: bool,
     /// Of a ProgSnap2 data set, take only this problem or assignment
     #[arg(long, value_name = "ID")]
     problem: Option<String>,
@@ -58,8 +61,15 @@ impl BatchArgs {
         let options = ReadOptions {
             main: self.main.as_deref().or(main).map(str::to_owned),
             problem: self.problem.clone(),
+one_each: self.one,
         };
         Ok(Batch::find(&self.paths, options)?)
+    }
+
+    /// A submission's name without the one folder or archive that all of them share.
+    pub fn short_name<'a>(&self, id: &'a str) -> &'a str {
+        let shared = self.paths.first().and_then(|path| path.to_str()).filter(|_| self.paths.len() == 1);
+        shared.and_then(|path| id.strip_prefix(path)).filter(|rest| !rest.is_empty()).unwrap_or(id)
     }
 
     pub fn output(&self) -> anyhow::Result<Output> {

@@ -14,6 +14,7 @@ pub(super) fn entries(store: &Store, options: &ReadOptions) -> io::Result<Vec<En
         Store::File(path) => {
             return Ok(vec![Entry::File(path.file_name().unwrap_or_default().to_string_lossy().into())]);
         }
+        _ if options.one_each => return Ok(vec![Entry::Folder("".into())]),
         Store::Folder(_) | Store::Zip(_) => {}
     }
     let mut folder = String::new();

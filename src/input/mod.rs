@@ -38,6 +38,8 @@ pub struct ReadOptions {
     pub main: Option<String>,
     /// The one problem or assignment to take from a ProgSnap2 data set.
     pub problem: Option<String>,
+    /// Whether each path is exactly one submission, even a folder or a zip.
+    pub one_each: bool,
 }
 
 /// A submission that is known of but cannot be graded.

@@ -29,9 +29,6 @@ pub struct Record<'a> {
     /// The main message, or why the submission is ungraded.
     #[serde(flatten)]
     pub shown: RecordedFeedback<'a>,
-    /// The misconception behind the main message.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub misconception: String,
     /// All that fired, muted too.
     pub feedback: Vec<RecordedFeedback<'a>>,
     /// Every test case, hidden too.
@@ -56,6 +53,9 @@ pub struct RecordedFeedback<'a> {
     pub category: Category,
     /// All that it says, as plain text.
     pub message: String,
+    /// The idea that the student may have wrong.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub misconception: String,
     /// Its line, counted from 1 through the whole file.
     pub line: Option<u32>,
     /// In a notebook, the cell and the line within it.
@@ -117,7 +117,6 @@ impl<'a> Record<'a> {
             possible: outcome.verdict.map(|verdict| verdict.possible),
             title: main.heading(),
             shown: recorded(outcome, main),
-            misconception: outcome.plain(&main.misconceptions),
             feedback: report.feedback().iter().map(|feedback| recorded(outcome, feedback)).collect(),
             tests: tests.collect(),
             fix: fix.map(|fix| fix.heading().into_owned()),
@@ -138,6 +137,7 @@ fn recorded<'a>(outcome: &'a Outcome, feedback: &'a Feedback) -> RecordedFeedbac
         tool: Cow::Borrowed(&feedback.tool),
         category: feedback.category,
         message: outcome.text_of(feedback),
+        misconception: feedback.misconceptions.items().first().map(|idea| outcome.plain(idea)).unwrap_or_default(),
         line: feedback.line(),
         cell: feedback.line().and_then(|line| outcome.report.submission().file(file)?.cell_of(line)),
         file: file.map(Cow::Borrowed),
