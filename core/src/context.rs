@@ -1,7 +1,7 @@
 //! What all the tools of one grader share.
 
 use std::any::{Any, TypeId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
@@ -76,6 +76,7 @@ pub struct Context {
     pub settings: Settings,
     announced: BTreeMap<TypeId, Box<dyn Any + Send + Sync>>,
     services: RwLock<BTreeMap<TypeId, Shared>>,
+    named: RwLock<BTreeSet<PathBuf>>,
 }
 
 impl Context {
@@ -86,7 +87,15 @@ impl Context {
 
     /// A path from the grader, as seen from the working directory.
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.named.write().unwrap_or_else(PoisonError::into_inner).insert(relative.as_ref().to_owned());
         self.settings.folder.join(relative)
+    }
+
+    /// The settings' `files` and every path given to [`path`](Self::path) so far, as the grader
+    /// wrote them: what to watch for changes, or to pack with the grader.
+    pub fn named_paths(&self) -> BTreeSet<PathBuf> {
+        let named = self.named.read().unwrap_or_else(PoisonError::into_inner);
+        named.iter().chain(&self.settings.files).cloned().collect()
     }
 
     /// The shared `T`, to add to in [`Tool::announce`](crate::Tool::announce).
