@@ -42,6 +42,7 @@ impl Grader {
         let mut tools = PipelineBuilder::default();
         tools.settings.title = title.into();
         tools.add_standard(Box::new(Source::default()));
+        tools.add_standard(Box::new(pedalier_tifa::Tifa::default()));
         Grader { tools, resolver: Box::new(Fcfs::default()), path: None }
     }
 

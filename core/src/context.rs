@@ -131,3 +131,8 @@ pub struct TestCalls {
     /// The code of each hidden call. No message may reveal it.
     pub hidden: Vec<String>,
 }
+
+/// The files and folders of solutions that a grader's tools name, announced so that
+/// `pedalier test` can grade them.
+#[derive(Clone, Debug, Default)]
+pub struct SolutionPaths(pub Vec<PathBuf>);

@@ -36,7 +36,7 @@ pub use adjust::Adjustments;
 pub use attempts::Attempts;
 pub use category::{Category, Priority};
 pub use component::{Component, Part, Table};
-pub use context::{Context, Settings, TestCalls};
+pub use context::{Context, Settings, SolutionPaths, TestCalls};
 pub use error::GraderError;
 pub use feedback::{Basis, Feedback, Location};
 pub use label::Label;

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use pedalier_core::Submission;
 
 use super::output::Output;
-use super::parallel::map_in_order;
+use super::parallel::{cores, map_in_order};
 use crate::input::{Batch, ReadOptions, Unreadable};
 
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ impl BatchArgs {
         let options = ReadOptions {
             main: self.main.as_deref().or(main).map(str::to_owned),
             problem: self.problem.clone(),
-one_each: self.one,
+            one_each: self.one,
         };
         Ok(Batch::find(&self.paths, options)?)
     }
@@ -85,7 +85,7 @@ one_each: self.one,
     ) -> anyhow::Result<()> {
         let Shard { part, of } = self.shard.unwrap_or(Shard { part: 1, of: 1 });
         let indices = (part - 1..batch.len()).step_by(of);
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+
         let threads = if indices.len() > 1 {
             self.jobs.map_or_else(cores, NonZeroUsize::get).min(indices.len())
         } else {

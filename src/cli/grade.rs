@@ -1,11 +1,16 @@
 //! `grade` and `check`.
 
+use std::path::PathBuf;
+
+use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pedalier_resolvers::{Format, RenderOptions};
+use pedalier_core::words;
+use pedalier_resolvers::{Format, Record, RenderOptions};
 use strum::VariantNames;
 
 use super::Status;
 use super::batch::BatchArgs;
+use super::class::{Class, ClassArgs, FeedbackFiles, Tally};
 use crate::ReadyGrader;
 
 #[derive(clap::Args)]
@@ -13,28 +18,74 @@ pub(super) struct Args {
     #[command(flatten)]
     batch: BatchArgs,
     /// How to write the results. `json` and `csv` are for instructors only
-    #[arg(long, short, default_value = "text")]
-    #[arg(value_parser = PossibleValuesParser::new(Format::VARIANTS).try_map(|name| name.parse::<Format>()))]
+    #[arg(long, short, default_value = "text", value_parser = formats())]
     format: Format,
+    #[command(flatten)]
+    class: ClassArgs,
+    /// Write a file of feedback for each student into this folder
+    #[arg(long, value_name = "FOLDER")]
+    feedback: Option<PathBuf>,
+    /// The format of those files
+    #[arg(long, value_name = "FORMAT", default_value = "text", value_parser = formats(), requires = "feedback")]
+    feedback_format: Format,
 }
 
-pub(super) fn run(grader: &ReadyGrader, args: &Args) -> anyhow::Result<Status> {
+fn formats() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::VARIANTS).try_map(|name| name.parse::<Format>())
+}
+
+/// `check`: a grader of Source and TIFA alone suits the answers to any problem.
+pub(super) fn check(args: &Args) -> anyhow::Result<Status> {
+    run(&crate::Grader::new("").build()?, args, true)
+}
+
+pub(super) fn grade(grader: &ReadyGrader, args: &Args) -> anyhow::Result<Status> {
+    run(grader, args, false)
+}
+
+fn run(grader: &ReadyGrader, args: &Args, any_problem: bool) -> anyhow::Result<Status> {
     let batch = args.batch.find(grader.settings().main.as_deref())?;
+    ensure!(
+        any_problem || batch.problems().len() < 2,
+        "the data set answers several problems; choose one with --problem, such as {}",
+        words::list(batch.problems().iter().take(5), "or"),
+    );
+    let mut class = Class::open(&args.class, &grader.settings().title)?;
+    let mut files = args
+        .feedback
+        .as_deref()
+        .map(|folder| FeedbackFiles::open(folder, args.feedback_format))
+        .transpose()?;
     let mut output = args.batch.output()?;
+    if class.writes_report() || files.is_some() {
+        output.outlive_reader();
+    }
+    let format = (!class.fills_gradebook()).then_some(args.format);
     let options = RenderOptions { colour: output.wants_colour(), ..RenderOptions::default() };
-    let mut status = Status::Done;
-    output.write(args.format.header())?;
+    let (wants_records, mut tally) = (class.wants_records(), Tally::default());
+
+    output.write(format.map_or("", Format::header))?;
     let work = |read| {
         let outcome = grader.grade_read(read);
-        (args.format.render(&outcome, &options), outcome.verdict)
+        let id = outcome.report.submission().id();
+        let file = args
+            .feedback
+            .as_ref()
+            .map(|_| (id.to_owned(), args.feedback_format.document(&outcome, &RenderOptions::default())));
+        let record = wants_records.then(|| Record::of(&outcome).to_json());
+        let grade = outcome.score().ok_or_else(|| Tally::why_ungraded(&Record::of(&outcome)));
+        (format.map(|format| format.render(&outcome, &options)), file, record, grade)
     };
-    args.batch.run(&batch, work, |(text, verdict)| {
-        if verdict.is_none() {
-            status = Status::Ungraded;
+    args.batch.run(&batch, work, |(text, file, record, grade)| {
+        tally.add(grade);
+        if let Some((files, (id, content))) = files.as_mut().zip(file) {
+            files.save(args.batch.short_name(&id), &content)?;
         }
-        output.write(text)
+        if let Some(record) = record {
+            class.add(serde_json::from_str(&record)?);
+        }
+        output.write(text.unwrap_or_default())
     })?;
-    output.write(args.format.footer())?;
-    output.finish()?;
-    Ok(status)
+    output.write(format.map_or("", Format::footer))?;
+    class.finish(output, tally)
 }

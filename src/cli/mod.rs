@@ -1,24 +1,31 @@
 //! The command line, for the `pedalier` program and for grading scripts alike.
 
 mod batch;
+mod class;
+mod explain;
 mod grade;
 mod matching;
+mod merge;
+mod new;
 mod origin;
 mod output;
 mod parallel;
+mod self_test;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::origin::{GraderArgs, GraderFile, ThisScript};
+use self::output::Output;
 use crate::Grader;
 
 /// How a command that ran to its end went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
     Done = 0,
+    Mismatch = 1,
     Ungraded = 2,
 }
 
@@ -34,6 +41,21 @@ enum Command {
     /// Find code of a certain shape
     #[command(after_help = "Example:\n  pedalier match '_x_ = _x_.append(___)' submissions/")]
     Match(matching::Args),
+    /// Make a gradebook and a class report from saved results, such as those of several shards
+    #[command(after_help = "Example:\n  pedalier merge shard-*.json --output grades.csv --report class.html")]
+    Merge(merge::Args),
+    /// Start a working exercise
+    #[command(after_help = "Example:\n  pedalier new vowels")]
+    New(new::Args),
+    /// Describe a label, or list them all
+    #[command(after_help = "Example:\n  pedalier explain initialization_problem")]
+    Explain(explain::Args),
+    /// Print the JSON Schema of grader files, for an editor
+    #[command(after_help = "Example:\n  pedalier schema > grader.schema.json")]
+    Schema,
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "Example:\n  source <(pedalier completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// The commands that use a grader: a file's, or a script's own.
@@ -47,7 +69,13 @@ enum GraderCommand<G: GraderArgs> {
         #[command(flatten)]
         grader: G,
         #[command(flatten)]
-        args: grade::Args,
+        args: Box<grade::Args>,
+    },
+    /// Check a grader against its solutions/ and samples/ folders
+    #[command(after_help = "Example:\n  pedalier test grader.toml")]
+    Test {
+        #[command(flatten)]
+        grader: G,
     },
 }
 
@@ -63,7 +91,16 @@ impl Command {
         match self {
             Command::WithGrader(command) => command.run(()),
             Command::Match(args) => matching::run(&args),
-            Command::Check(args) => grade::run(&Grader::new("").build()?, &args),
+            Command::Check(args) => grade::check(&args),
+            Command::Merge(args) => merge::run(&args),
+            Command::New(args) => new::run(&args),
+            Command::Explain(args) => explain::run(&args),
+            Command::Schema => Output::print(new::schema_text()).map(|()| Status::Done),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Command::command(), "pedalier", &mut script);
+                Output::print(script).map(|()| Status::Done)
+            }
         }
     }
 }
@@ -71,7 +108,8 @@ impl Command {
 impl<G: GraderArgs> GraderCommand<G> {
     fn run(self, script: G::Script) -> anyhow::Result<Status> {
         match self {
-            GraderCommand::Grade { grader, args } => grade::run(&grader.origin(script).build()?, &args),
+            GraderCommand::Grade { grader, args } => grade::grade(&grader.origin(script).build()?, &args),
+            GraderCommand::Test { grader } => self_test::run(&grader.origin(script).build()?),
         }
     }
 }

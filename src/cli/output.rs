@@ -49,6 +49,14 @@ impl Output {
         output.finish()
     }
 
+    /// Lets the work go on after the reader of a pipe has left, for the sake of other files.
+    pub fn outlive_reader(&mut self) {
+        if let Output::Stream { writer, .. } = self {
+            let pipe = std::mem::replace(writer.get_mut(), Box::new(io::sink()));
+            *writer.get_mut() = Box::new(UntilClosed(pipe));
+        }
+    }
+
     pub fn is_terminal(&self) -> bool {
         matches!(self, Output::Stream { is_terminal: true, .. })
     }
@@ -84,6 +92,23 @@ impl Output {
             }
         }
     }
+}
+
+/// A pipe that discards what is written once its reader has left.
+struct UntilClosed<W>(W);
+
+impl<W: Write> Write for UntilClosed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_closed(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_closed(self.0.flush(), ())
+    }
+}
+
+fn unless_closed<T>(result: io::Result<T>, otherwise: T) -> io::Result<T> {
+    result.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(otherwise) } else { Err(error) })
 }
 
 const CANNOT_WRITE: &str = "cannot write the results";

@@ -15,6 +15,11 @@ struct Delivery<R, S, E> {
     error: Option<E>,
 }
 
+/// How many threads can run at once.
+pub(super) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Calls `sink` with `work(item)` for each item in order, stopping at the sink's first error.
 pub(super) fn map_in_order<T, R: Send, E: Send>(
     items: impl Iterator<Item = T> + Send,

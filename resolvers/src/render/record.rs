@@ -137,7 +137,12 @@ fn recorded<'a>(outcome: &'a Outcome, feedback: &'a Feedback) -> RecordedFeedbac
         tool: Cow::Borrowed(&feedback.tool),
         category: feedback.category,
         message: outcome.text_of(feedback),
-        misconception: feedback.misconceptions.items().first().map(|idea| outcome.plain(idea)).unwrap_or_default(),
+        misconception: feedback
+            .misconceptions
+            .items()
+            .first()
+            .map(|idea| outcome.plain(idea))
+            .unwrap_or_default(),
         line: feedback.line(),
         cell: feedback.line().and_then(|line| outcome.report.submission().file(file)?.cell_of(line)),
         file: file.map(Cow::Borrowed),
