@@ -1,0 +1,139 @@
+//! Values written out in the code.
+
+use std::sync::Arc;
+
+use pedalier_core::{Component, GraderError, message, words};
+use pedalier_source::{Access, Field, Kind, Literal as Value, Node, Op, Tree};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Subject, Usage, Use};
+use crate::code::{Code, is_bare_string, string};
+
+type Test = fn(Node<'_>) -> bool;
+
+/// Each kind's name, how to say it, and how to know it.
+const KINDS: &[(&str, &str, Test)] = &[
+    ("int", "a whole number", |node| matches!(node.literal(), Some(Value::Int(_) | Value::BigInt(_)))),
+    ("float", "a number with a decimal point", |node| matches!(node.literal(), Some(Value::Float(_)))),
+    ("number", "a number", |node| number(node).is_some()),
+    ("str", "a string", |node| node.is(Kind::JoinedStr) || string(node).is_some()),
+    ("bool", "`True` or `False`", |node| matches!(node.literal(), Some(Value::Bool(_)))),
+    ("list", "a list in square brackets", |node| node.is(Kind::List)),
+    ("tuple", "a tuple", |node| node.is(Kind::Tuple)),
+    ("set", "a set in curly brackets", |node| node.is(Kind::Set)),
+    ("dict", "a dictionary in curly brackets", |node| node.is(Kind::Dict)),
+];
+
+/// The subject of [`EnsureLiteral`](super::EnsureLiteral) and its opposite.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Literal {
+    /// A Python literal, such as `42` or `'yes'`. Give this or `kind`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<String>,
+    /// `int`, `float`, `number`, `str`, `bool`, `list`, `tuple`, `set` or `dict`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<String>,
+    #[serde(skip)]
+    parsed: Option<Arc<Tree>>,
+}
+
+impl<const ENSURE: bool> Usage<Literal, ENSURE> {
+    /// A rule on one value, written as in Python: `42` or `'yes'`.
+    pub fn new(value: impl Into<String>) -> Self {
+        Usage::of(Literal { value: Some(value.into()), ..Literal::default() })
+    }
+
+    /// A rule on a kind: `int`, `float`, `number`, `str`, `bool`, `list`, `tuple`, `set` or `dict`.
+    pub fn kind(kind: impl Into<String>) -> Self {
+        Usage::of(Literal { kind: Some(kind.into()), ..Literal::default() })
+    }
+}
+
+impl Literal {
+    fn known_kind(&self) -> Option<&'static (&'static str, &'static str, Test)> {
+        KINDS.iter().find(|(name, ..)| Some(*name) == self.kind.as_deref())
+    }
+}
+
+impl Subject for Literal {
+    fn prepare(&mut self) -> Result<(), GraderError> {
+        match (&self.value, &self.kind) {
+            (Some(value), None) => self.parsed = Some(Arc::new(parse_literal(value)?)),
+            (None, Some(_)) if self.known_kind().is_some() => {}
+            (None, Some(kind)) => {
+                let error = GraderError::new(format!("`{kind}` is not a kind of literal"));
+                return Err(error.fix(words::choose_from(kind, KINDS.iter().map(|(name, ..)| *name))));
+            }
+            _ => return Err(GraderError::new("it needs one literal").fix("give either `value` or `kind`")),
+        }
+        Ok(())
+    }
+
+    fn find<'t>(&self, code: &'t Code) -> Vec<Use<'t>> {
+        let (wanted, kind) = (self.parsed.as_deref().and_then(expression), self.known_kind());
+        Use::all(code, |node| {
+            let found = match wanted {
+                Some(wanted) => same_value(wanted, node)?,
+                None => kind?.2(node).then_some(true)?,
+            };
+            let in_f_string = node.field() == Field::FormatSpec
+                || node.parent().is_some_and(|parent| parent.is(Kind::JoinedStr));
+            let bare_tuple = node.is(Kind::Tuple) && !node.text().starts_with('(');
+            let counts = node.access() == Access::Load && !is_bare_string(node);
+            (counts && !(in_f_string && kind.is_some())).then_some(found && !in_f_string && !bare_tuple)
+        })
+    }
+
+    fn describe(&self) -> Component {
+        match (&self.value, self.known_kind()) {
+            (None, Some((_, phrase, _))) => (*phrase).into(),
+            (value, _) => message!("the value `{value}`", value = value.as_deref().unwrap_or_default()),
+        }
+    }
+}
+
+/// Whether `node` is the literal `wanted`. `5.0` for `5`, and the `5` of `-5`, are in doubt.
+fn same_value(wanted: Node<'_>, node: Node<'_>) -> Option<bool> {
+    let is_negated = node.parent().is_some_and(|parent| parent.op() == Some(Op::USub));
+    if wanted.same_code(node) {
+        return Some(!is_negated);
+    }
+    let in_f_string = node.parent().is_some_and(|parent| parent.is(Kind::JoinedStr));
+    let holds_text = string(node).zip(string(wanted)).is_some_and(|(text, part)| text.contains(part));
+    (number(wanted).is_some() && number(wanted) == number(node) || in_f_string && holds_text).then_some(false)
+}
+
+/// The value of a number without a sign.
+pub(crate) fn number(node: Node<'_>) -> Option<f64> {
+    match node.literal()? {
+        Value::Int(value) => Some(value as f64),
+        Value::BigInt(digits) => digits.parse().ok(),
+        Value::Float(value) => Some(value),
+        _ => None,
+    }
+}
+
+/// The expression that a tree consists of.
+pub(crate) fn expression(tree: &Tree) -> Option<Node<'_>> {
+    let statement = tree.root().child(Field::Body).filter(|first| first.is(Kind::Expr))?;
+    statement.child(Field::Value).filter(|_| statement.following().next().is_none())
+}
+
+/// Whether an expression is made of constants and brackets alone.
+pub(crate) fn is_literal(node: Node<'_>) -> bool {
+    node.descendants().all(|part| {
+        matches!(part.kind(), Kind::Constant | Kind::List | Kind::Tuple | Kind::Set | Kind::Dict)
+            || matches!(part.kind(), Kind::DictEntry | Kind::JoinedStr)
+            || part.op() == Some(Op::USub)
+    })
+}
+
+/// Reads an instructor's Python literal.
+pub(crate) fn parse_literal(text: &str) -> Result<Tree, GraderError> {
+    let tree = Tree::parse(text.trim()).ok().filter(|tree| expression(tree).is_some_and(is_literal));
+    tree.ok_or_else(|| {
+        GraderError::new(format!("`{text}` is not a Python literal"))
+            .fix(format!("if it is a string, give it quotes of its own: `'{text}'`"))
+    })
+}

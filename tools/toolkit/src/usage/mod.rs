@@ -1,0 +1,286 @@
+//! The ensure/prevent pair, written once for every subject.
+
+pub(crate) mod call;
+pub(crate) mod construct;
+pub(crate) mod import;
+pub(crate) mod literal;
+pub(crate) mod operator;
+pub(crate) mod regex;
+
+use pedalier_core::{
+    Component, Feedback, GraderError, Label, Location, Part, Report, Rule, RuleOptions, message,
+};
+use pedalier_source::Node;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::calls::reachable;
+use crate::code::{Code, is_boilerplate};
+use crate::rule::label;
+
+/// Something that code can use. Its fields are the keys that say which one.
+pub(crate) trait Subject {
+    fn prepare(&mut self) -> Result<(), GraderError>;
+
+    /// Every use, in order.
+    fn find<'t>(&self, code: &'t Code) -> Vec<Use<'t>>;
+
+    /// A phrase that can follow "use", such as "a `while` loop".
+    fn describe(&self) -> Component;
+}
+
+/// One use of a subject.
+pub(crate) struct Use<'t> {
+    /// The innermost node that holds it.
+    node: Node<'t>,
+    /// Its place, if that is not the node's.
+    place: Option<Location>,
+    /// A doubtful use counts in the student's favour: towards `at_least`, but not `at_most`.
+    certain: bool,
+}
+
+impl<'t> Use<'t> {
+    fn new(node: Node<'t>, certain: bool) -> Self {
+        Use { node, place: None, certain }
+    }
+
+    /// The nodes that `judge` takes for uses, with its certainty, leaving out boilerplate.
+    fn all(code: &'t Code, judge: impl Fn(Node<'t>) -> Option<bool>) -> Vec<Use<'t>> {
+        let uses = code.nodes().filter_map(|node| Some(Use::new(node, judge(node)?)));
+        uses.filter(|found| !is_boilerplate(found.node)).collect()
+    }
+}
+
+/// A limit on how often code uses something. Name it by an alias, such as [`PreventCall`].
+///
+/// ```
+/// use pedalier_core::{Report, Submission};
+/// use pedalier_source::Source;
+/// use pedalier_toolkit::{EnsureConstruct, PreventCall};
+///
+/// let mut report = Report::new(Submission::from_code("add = sum\nprint(add([1, 2]))"));
+/// report.apply(Source::default())?;
+/// report.apply(PreventCall::new("sum"))?;
+/// report.apply(EnsureConstruct::new("for").at_most(2))?;
+/// assert!(report.has("forbidden_call") && report.has("missing_construct"));
+/// # Ok::<(), pedalier_core::GraderError>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(description = "A limit on how often the code uses something.", inline)]
+pub struct Usage<S, const ENSURE: bool> {
+    #[serde(flatten)]
+    subject: S,
+    /// The fewest uses allowed. To ensure, it is 1 unless given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at_least: Option<usize>,
+    /// The most uses allowed. To prevent, it is 0 unless given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at_most: Option<usize>,
+    /// Looks only at the function or class of this name, and the student's functions that it uses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    within: Option<String>,
+    #[serde(flatten)]
+    rule: Rule,
+}
+
+impl<S, const ENSURE: bool> Usage<S, ENSURE> {
+    fn of(subject: S) -> Self {
+        Usage { subject, at_least: None, at_most: None, within: None, rule: Rule::default() }
+    }
+
+    /// Sets the fewest uses allowed.
+    #[must_use]
+    pub fn at_least(mut self, uses: usize) -> Self {
+        self.at_least = Some(uses);
+        self
+    }
+
+    /// Sets the most uses allowed.
+    #[must_use]
+    pub fn at_most(mut self, uses: usize) -> Self {
+        self.at_most = Some(uses);
+        self
+    }
+
+    /// Looks only at the function or class of this name, and the student's functions that it uses.
+    #[must_use]
+    pub fn within(mut self, name: impl Into<String>) -> Self {
+        self.within = Some(name.into());
+        self
+    }
+
+    fn limits(&self) -> (usize, usize) {
+        let (least, most) = if ENSURE { (1, usize::MAX) } else { (0, 0) };
+        (self.at_least.unwrap_or(least), self.at_most.unwrap_or(most))
+    }
+
+    fn check(&mut self) -> Result<(), GraderError>
+    where
+        S: Subject,
+    {
+        let (least, most) = self.limits();
+        if least > most {
+            let error = GraderError::new(format!("no code has at least {least} and at most {most} uses"));
+            return Err(error.fix("raise `at_most` or lower `at_least`"));
+        }
+        self.rule.check()?;
+        self.subject.prepare()
+    }
+
+    fn judge(&self, report: &mut Report, [missing, forbidden]: &[Label; 2])
+    where
+        S: Subject,
+    {
+        let Some(code) = Code::of(report) else { return };
+        let mut uses = self.subject.find(&code);
+        if let Some(name) = &self.within {
+            keep_within(&mut uses, &code, name);
+        }
+        let (least, most) = self.limits();
+        let certain: Vec<_> = uses.iter().filter(|found| found.certain).collect();
+        let breach = if let Some(extra) = certain.get(most) {
+            let place = code.locate(extra.node);
+            let place = extra.place.clone().map_or(place.clone(), |own| Location { file: place.file, ..own });
+            Some(self.too_many(forbidden, place, certain.len()))
+        } else {
+            (uses.len() < least).then(|| self.too_few(missing, uses.len()))
+        };
+        self.rule.judge(report, breach);
+    }
+
+    fn say(&self, template: &'static str, count: usize, limit: usize, line: Part<'static>) -> Component
+    where
+        S: Subject,
+    {
+        let code = match &self.within {
+            Some(name) => message!("`{name}`", name = name),
+            None => "Your code".into(),
+        };
+        let (what, count, limit) = (self.subject.describe(), places(count), places(limit));
+        message!(template, code = code, what = what, count = count, limit = limit, line = line)
+    }
+
+    fn too_many(&self, label: &Label, place: Location, count: usize) -> Feedback
+    where
+        S: Subject,
+    {
+        let most = self.limits().1;
+        let [mistake, constraint] = match most {
+            0 => ["{code} uses {what} on {line}.", "That is not allowed in this exercise. Find another way."],
+            _ => ["{code} uses {what} in {count}.", "This exercise allows that in only {limit}."],
+        };
+        let line = match &place.file {
+            Some(file) => message!("line {line} of `{file}`", line = place.line as usize, file = file).into(),
+            None => Part::Line(place.line),
+        };
+        let say = |template| self.say(template, count, most, line.clone());
+        label.feedback().at(place).mistake(say(mistake)).constraint(say(constraint))
+    }
+
+    fn too_few(&self, label: &Label, count: usize) -> Feedback
+    where
+        S: Subject,
+    {
+        let least = self.limits().0;
+        let say = |template| self.say(template, count, least, Part::from(""));
+        let mistake = match count {
+            0 => "{code} does not use {what}.",
+            _ => "{code} uses {what} in only {count}.",
+        };
+        let constraint = match least {
+            1 => "This exercise asks you to use {what}.",
+            _ => "This exercise asks for that in at least {limit}.",
+        };
+        label.feedback().mistake(say(mistake)).constraint(say(constraint))
+    }
+}
+
+fn places(count: usize) -> String {
+    pedalier_core::words::count(count, "place")
+}
+
+/// Drops the uses that the definition called `name` cannot reach. Other files are in doubt.
+fn keep_within(uses: &mut Vec<Use<'_>>, code: &Code, name: &str) {
+    let is_named = |node: &Node<'_>| node.name() == Some(name) && node.kind().is_statement();
+    for tree in code.trees() {
+        let lambdas =
+            crate::code::top_level_bindings(tree, name).iter().filter_map(|id| tree.node(*id).statement());
+        let named: Vec<_> = tree.root().descendants().filter(is_named).chain(lambdas).collect();
+        let is_other_file = named.is_empty() && code.trees().nth(1).is_some();
+        let reached = reachable(tree, named);
+        uses.retain_mut(|found| {
+            let is_here = std::ptr::eq(found.node.tree(), tree);
+            found.certain &= !(is_here && is_other_file);
+            !is_here || is_other_file || reached.iter().any(|outer| outer.contains(found.node))
+        });
+    }
+}
+
+impl<S, const ENSURE: bool> RuleOptions for Usage<S, ENSURE> {
+    fn rule_mut(&mut self) -> &mut Rule {
+        &mut self.rule
+    }
+}
+
+/// Names the two tools and the two labels of each subject.
+macro_rules! pairs {
+    ($($subject:ty, $what:literal: $ensure:ident $ensure_name:literal $missing:literal,
+        $prevent:ident $prevent_name:literal $forbidden:literal;)*) => {
+        $(
+            #[doc = concat!("Requires ", $what, ". See [`Usage`].")]
+            pub type $ensure = Usage<$subject, true>;
+            #[doc = concat!("Forbids ", $what, ". See [`Usage`].")]
+            pub type $prevent = Usage<$subject, false>;
+            pairs!(@tool $ensure $ensure_name, pairs!(@labels $what $missing $forbidden));
+            pairs!(@tool $prevent $prevent_name, pairs!(@labels $what $missing $forbidden));
+        )*
+        pub(crate) const LABELS: &[[Label; 2]] = &[$(pairs!(@labels $what $missing $forbidden)),*];
+    };
+    (@labels $what:literal $missing:literal $forbidden:literal) => {[
+        label($missing, "Something required is missing",
+            concat!("The exercise requires ", $what, ", and the code has too few uses of it.")),
+        label($forbidden, "Not allowed in this exercise",
+            concat!("The exercise forbids or limits ", $what, ", so that students practise another way.")),
+    ]};
+    (@tool $tool:ident $name:literal, $labels:expr) => {
+        pedalier_core::tool_schema!($name => $tool);
+
+        #[typetag::serde(name = $name)]
+        impl pedalier_core::Tool for $tool {
+            fn name(&self) -> &'static str {
+                $name
+            }
+
+            fn needs(&self) -> &'static [&'static str] {
+                &["source"]
+            }
+
+            fn prepare(&mut self, _: &pedalier_core::Context) -> Result<(), GraderError> {
+                self.check()
+            }
+
+            fn run(&self, report: &mut Report) -> Result<(), GraderError> {
+                self.judge(report, &$labels);
+                Ok(())
+            }
+        }
+    };
+}
+
+pairs! {
+    call::Call, "a call to a function or method":
+        EnsureCall "ensure_call" "missing_call", PreventCall "prevent_call" "forbidden_call";
+    operator::Operator, "an operator":
+        EnsureOperator "ensure_operator" "missing_operator",
+        PreventOperator "prevent_operator" "forbidden_operator";
+    literal::Literal, "a literal or a kind of literal":
+        EnsureLiteral "ensure_literal" "missing_literal", PreventLiteral "prevent_literal" "forbidden_literal";
+    construct::Construct, "a construct, such as a loop":
+        EnsureConstruct "ensure_construct" "missing_construct",
+        PreventConstruct "prevent_construct" "forbidden_construct";
+    import::Import, "an import":
+        EnsureImport "ensure_import" "required_import", PreventImport "prevent_import" "forbidden_import";
+    regex::Regex, "text that matches a regular expression":
+        EnsureRegex "ensure_regex" "missing_text", PreventRegex "prevent_regex" "forbidden_text";
+}
