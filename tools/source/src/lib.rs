@@ -9,15 +9,24 @@
 //! # Ok::<(), pedalier_source::ParseError>(())
 //! ```
 
+mod decode;
+mod diagnose;
+mod grammar;
+mod imports;
+mod lex;
+pub mod limits;
 mod lower;
 mod parse;
 mod scopes;
+mod slips;
 mod tool;
 mod tree;
+mod validate;
 
 pub use parse::ParseError;
 pub use scopes::{Scope, ScopeId, Scopes, Variable, VariableId};
-pub use tool::{Program, Source, SourceReport, labels};
+pub use slips::labels;
+pub use tool::{Program, Source, SourceReport};
 pub use tree::{Access, Children, Field, Kind, Literal, Node, NodeId, Op, Symbol, Tree};
 
 /// What a grading script needs from this crate.

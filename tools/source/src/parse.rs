@@ -2,31 +2,56 @@
 
 use std::fmt;
 
-use pedalier_core::{Feedback, Part};
-use rustpython_parser::{Parse, ast};
+use pedalier_core::{Feedback, File};
 
-use crate::{Tree, lower, tool};
+use crate::diagnose::diagnose;
+use crate::lex::{Lexed, lex};
+use crate::limits::{MAX_SOURCE_BYTES, MAX_TREE_DEPTH};
+use crate::slips::{Fault, files};
+use crate::{Tree, grammar, lower, validate};
 
 /// Why some text has no tree.
+///
+/// ```
+/// use pedalier_source::Tree;
+///
+/// let error = Tree::parse("x = 1\nif x = 1:\n    pass").unwrap_err();
+/// assert_eq!((&*error.feedback().label, error.line()), ("assignment_in_condition", Some(2)));
+/// assert!(!error.is_limit());
+/// assert!(Tree::parse(&"(".repeat(1000)).unwrap_err().is_limit());
+/// ```
 #[derive(Clone, Debug)]
-pub struct ParseError(Box<Feedback>);
+pub struct ParseError {
+    feedback: Box<Feedback>,
+    is_limit: bool,
+}
 
 impl ParseError {
+    /// `fault` in `text`, which is the main file unless `file` names another.
+    pub(crate) fn new(fault: &Fault, text: &str, file: Option<&str>) -> Self {
+        ParseError { feedback: Box::new(fault.feedback(text, file)), is_limit: fault.is(files::TOO_LARGE) }
+    }
+
     /// The explanation for a beginner, with its label and location.
     pub fn feedback(&self) -> &Feedback {
-        &self.0
+        &self.feedback
     }
 
     /// The line at fault, counted from 1.
     pub fn line(&self) -> Option<u32> {
-        self.0.line()
+        self.feedback.line()
+    }
+
+    /// Whether the text is past one of the [`limits`](crate::limits). It may well be valid Python.
+    pub fn is_limit(&self) -> bool {
+        self.is_limit
     }
 }
 
 impl fmt::Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.line().into_iter().try_for_each(|line| write!(f, "line {line}: "))?;
-        self.0.mistakes.fmt(f)
+        self.feedback.mistakes.fmt(f)
     }
 }
 
@@ -35,22 +60,47 @@ impl std::error::Error for ParseError {}
 impl Tree {
     /// Parses a program, refusing whatever CPython would refuse to compile.
     pub fn parse(text: &str) -> Result<Tree, ParseError> {
-        Tree::parse_fragment(text)
+        normalised(text, program)
     }
 
     /// Parses code that need not stand alone, such as a pattern with a bare `return`.
     pub fn parse_fragment(text: &str) -> Result<Tree, ParseError> {
-        let file = pedalier_core::File::new("", text);
-        let text = file.text().unwrap_or_default();
-        match ast::Suite::parse(text, "") {
-            Ok(body) => Ok(lower::lower(text, body)),
-            Err(error) => {
-                let line =
-                    text.bytes().take(error.offset.into()).filter(|byte| *byte == b'\n').count() as u32 + 1;
-                Err(ParseError(Box::new(
-                    tool::SYNTAX_ERROR.feedback().at(line).mistake(Part::from(error.error.to_string())),
-                )))
-            }
-        }
+        normalised(text, fragment)
     }
+}
+
+fn normalised(text: &str, read: fn(&str) -> Result<Tree, Fault>) -> Result<Tree, ParseError> {
+    let file = File::new("", text);
+    let text = file.text().unwrap_or_default();
+    read(text).map_err(|fault| ParseError::new(&fault, text, None))
+}
+
+/// Parses and validates the text of a [`File`].
+pub(crate) fn program(text: &str) -> Result<Tree, Fault> {
+    let tree = fragment(text)?;
+    validate::validate(&tree)?;
+    Ok(tree)
+}
+
+fn fragment(text: &str) -> Result<Tree, Fault> {
+    if text.len() > MAX_SOURCE_BYTES {
+        return Err(Fault::limit(0, MAX_SOURCE_BYTES, "bytes"));
+    }
+    let Lexed { tokens, fault, depth_bound } = lex(text);
+    if let Some(limit) = fault.as_ref().filter(|fault| fault.is(files::TOO_LARGE)) {
+        return Err(limit.clone());
+    }
+    let stack = stack_for(depth_bound);
+    stacker::maybe_grow(stack, stack, || match (grammar::parse(&tokens), fault) {
+        (Ok((body, asides)), None) => lower::lower(&tokens, body, asides),
+        (parsed, fault) => Err(diagnose(&tokens, fault, parsed.err())),
+    })
+}
+
+/// Enough stack to lower the parser's tree down to the depth limit, and to drop all that is deeper.
+fn stack_for(depth: usize) -> usize {
+    const TO_LOWER: usize = if cfg!(debug_assertions) { 16 * 1024 } else { 2 * 1024 };
+    const TO_DROP: usize = 256;
+    const FIXED: usize = 256 * 1024;
+    FIXED + depth.min(MAX_TREE_DEPTH as usize) * TO_LOWER + depth * TO_DROP
 }

@@ -2,27 +2,17 @@
 
 use std::sync::Arc;
 
-use pedalier_core::{Category, GraderError, Label, Report, Tool, ToolResult};
+use pedalier_core::{Feedback, File, GraderError, Report, Submission, Tool, ToolResult, words};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Tree;
+use crate::slips::files;
+use crate::{ParseError, Tree, decode, imports, parse};
 
-pub(crate) const SYNTAX_ERROR: Label = Label {
-    name: "syntax_error",
-    title: "Python cannot read this line",
-    category: Category::Syntax,
-    about: "A line breaks Python's grammar, so nothing runs.",
-    wrong: "x = = 1\n",
-    repaired: "x = 1\n",
-};
+/// The most file names that a message lists.
+const MAX_LISTED_FILES: usize = 10;
 
-/// Every kind of feedback that this tool gives.
-pub fn labels() -> Vec<Label> {
-    vec![SYNTAX_ERROR]
-}
-
-/// Parses the main file, and explains why if it cannot. Every grader starts with it.
+/// Parses the main file and the files that it imports, and explains why if it cannot. Every grader starts with it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Source {}
@@ -36,12 +26,63 @@ impl Tool for Source {
     }
 
     fn run(&self, report: &mut Report) -> Result<(), GraderError> {
-        match Tree::parse(report.submission().code().unwrap_or_default()) {
-            Ok(tree) => report.set_result(self.name(), Program(Arc::new(tree))),
-            Err(error) => report.add(error.feedback().clone()),
-        }
+        let submission = report.submission();
+        let tree =
+            match submission.main().ok_or_else(|| missing(submission)).and_then(|main| read(main, None)) {
+                Ok(tree) => tree,
+                Err(problem) => return Ok(problem.file_in(report)),
+            };
+        let problem = match tree.root().children().next() {
+            Some(_) => imports::check(submission, &tree, |file| read(file, Some(file.name()))).err(),
+            None if tree.text().contains('#') => Some(files::ONLY_COMMENTS.feedback(&[]).into()),
+            None => Some(files::BLANK.feedback(&[]).into()),
+        };
+        report.set_result(self.name(), Program(Arc::new(tree)));
+        problem.into_iter().for_each(|problem| problem.file_in(report));
         Ok(())
     }
+}
+
+/// Why a submission cannot run.
+enum Problem {
+    Student(Box<Feedback>),
+    Limit(String),
+}
+
+impl From<Feedback> for Problem {
+    fn from(feedback: Feedback) -> Self {
+        Problem::Student(Box::new(feedback))
+    }
+}
+
+impl Problem {
+    fn file_in(self, report: &mut Report) {
+        match self {
+            Problem::Student(feedback) => report.add(*feedback),
+            Problem::Limit(reason) => report.leave_ungraded("too_large", reason),
+        }
+    }
+}
+
+/// Parses a file, which is the main one unless `name` is given.
+fn read(file: &File, name: Option<&str>) -> Result<Tree, Problem> {
+    let decoded = decode::declared(file);
+    let text = decoded.as_ref().unwrap_or(file).text().ok_or_else(|| decode::not_text(file))?;
+    parse::program(text).map_err(|fault| match ParseError::new(&fault, text, name) {
+        error if error.is_limit() => Problem::Limit(format!("{}, {error}", file.name())),
+        _ if decode::is_document(file) => decode::not_text(file).into(),
+        error => error.feedback().clone().into(),
+    })
+}
+
+fn missing(submission: &Submission) -> Problem {
+    let mut names: Vec<_> = submission.files().map(|file| file.name().to_owned()).collect();
+    if names.len() > MAX_LISTED_FILES {
+        let more = names.drain(MAX_LISTED_FILES..).count();
+        names.push(format!("{more} more"));
+    }
+    let slip = if names.is_empty() { files::NO_FILES } else { files::MISSING_FILE };
+    slip.feedback(&[("files", words::list(names, "and").into())]).into()
 }
 
 /// The result of [`Source`]: the main file's tree. It is saved as its text.
@@ -59,7 +100,7 @@ impl From<Program> for String {
 }
 
 impl TryFrom<String> for Program {
-    type Error = crate::ParseError;
+    type Error = ParseError;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         Tree::parse(&text).map(|tree| Program(Arc::new(tree)))

@@ -95,7 +95,7 @@ pub enum Kind {
     SetComp,
     /// `Key`, `Value`, `Generators*`
     DictComp,
-    /// As [`Kind::ListComp`].
+    /// As [`Kind::ListComp`]. As a call's only argument, its span leaves out the call's parentheses.
     GeneratorExp,
     /// `Value`
     Await,
@@ -167,11 +167,11 @@ pub enum Kind {
     WithItem,
     /// `Pattern`, `Guard?`, `Body*`
     MatchCase,
-    /// *name*, `Annotation?` (the bound)
+    /// *name*, `Annotation?` (the bound), `Default?`
     TypeVar,
-    /// *name*
+    /// *name*, `Default?`
     ParamSpec,
-    /// *name*
+    /// *name*, `Default?`
     TypeVarTuple,
 }
 

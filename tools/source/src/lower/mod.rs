@@ -1,87 +1,24 @@
 //! Turns the parser's tree into ours, consuming it.
 
+mod builder;
+
 use rustpython_parser::ast::{self, Expr, Pattern, Ranged, Stmt};
 use rustpython_parser::text_size::TextRange;
-use unicode_normalization::UnicodeNormalization;
 
-use crate::tree::{Access, Field as F, Kind as K, NodeData, Op, Scalar, Symbol, Symbols, Tree};
+use crate::grammar::{Asides, range};
+use crate::lex::Tokens;
+use crate::slips::Fault;
+use crate::tree::{Access, Field as F, Kind as K, Op, Scalar, Tree};
+use builder::Builder;
 
-pub(crate) fn lower(text: &str, body: Vec<Stmt>) -> Tree {
-    let nodes = Vec::with_capacity(text.len() / 4 + 1);
-    let mut tree = Builder { nodes, symbols: Symbols::default(), parent: 0, depth: 0, deepest: 0 };
-    let whole = TextRange::up_to((text.len() as u32).into());
+pub(crate) fn lower(tokens: &Tokens<'_>, body: Vec<Stmt>, asides: Asides) -> Result<Tree, Fault> {
+    let mut tree = Builder::new(tokens, asides);
+    let whole = range(0..tokens.source.len() as u32);
     tree.node(K::Module, F::Root, whole, Scalar::Nothing, |tree| tree.block(F::Body, body));
-    Tree::new(text.into(), tree.nodes, tree.symbols, tree.deepest)
+    tree.finish()
 }
 
-struct Builder {
-    nodes: Vec<NodeData>,
-    symbols: Symbols,
-    parent: u32,
-    depth: u32,
-    deepest: u32,
-}
-
-impl Builder {
-    fn node(
-        &mut self,
-        kind: K,
-        field: F,
-        range: TextRange,
-        scalar: Scalar,
-        children: impl FnOnce(&mut Self),
-    ) {
-        let index = self.nodes.len();
-        let parent = std::mem::replace(&mut self.parent, index as u32);
-        let (start, end) = (range.start().into(), range.end().into());
-        self.nodes.push(NodeData { kind, field, access: Access::Load, parent, after: 0, start, end, scalar });
-        self.depth += 1;
-        self.deepest = self.deepest.max(self.depth);
-        children(self);
-        self.depth -= 1;
-        self.nodes[index].after = self.nodes.len() as u32;
-        self.parent = parent;
-    }
-
-    /// A node that the parser gives no span: it covers its children.
-    fn group(&mut self, kind: K, field: F, scalar: Scalar, children: impl FnOnce(&mut Self)) {
-        let index = self.nodes.len();
-        self.node(kind, field, TextRange::default(), scalar, children);
-        let (group, inside) = self.nodes[index..].split_first_mut().expect("the node was just added");
-        (group.start, group.end) = (inside[0].start, inside.iter().map(|node| node.end).max().unwrap_or(0));
-    }
-
-    fn intern(&mut self, text: String) -> Symbol {
-        Symbol(self.symbols.insert_full(text).0 as u32)
-    }
-
-    fn name(&mut self, name: impl Into<String>) -> Scalar {
-        let name: String = name.into();
-        // Python treats names that look alike as the same name.
-        Scalar::Name(self.intern(if name.is_ascii() { name } else { name.nfkc().collect() }))
-    }
-
-    fn optional_name(&mut self, name: Option<ast::Identifier>) -> Scalar {
-        name.map_or(Scalar::Nothing, |name| self.name(name))
-    }
-
-    fn constant(&mut self, value: ast::Constant) -> Scalar {
-        match value {
-            ast::Constant::None => Scalar::None,
-            ast::Constant::Bool(value) => Scalar::Bool(value),
-            ast::Constant::Str(text) => Scalar::Str(self.intern(text)),
-            ast::Constant::Bytes(bytes) => {
-                Scalar::Bytes(self.intern(bytes.into_iter().map(char::from).collect()))
-            }
-            ast::Constant::Int(value) => i64::try_from(&value)
-                .map_or_else(|_| Scalar::BigInt(self.intern(value.to_string())), Scalar::Int),
-            ast::Constant::Float(value) => Scalar::Float(value),
-            ast::Constant::Complex { imag, .. } => Scalar::Imaginary(imag),
-            // Only an optimiser makes constant tuples; the parser never does.
-            ast::Constant::Ellipsis | ast::Constant::Tuple(_) => Scalar::Ellipsis,
-        }
-    }
-
+impl Builder<'_> {
     fn block(&mut self, field: F, body: Vec<Stmt>) {
         body.into_iter().for_each(|statement| self.statement(field, statement));
     }
@@ -107,9 +44,17 @@ macro_rules! add {
     }};
 }
 
+/// As [`add`], for a node that spans its children and `$lead` tokens before them.
+macro_rules! group {
+    ($tree:ident, $kind:ident, $field:expr, $lead:expr, $scalar:expr; $($child:ident: $how:ident($value:expr)),+) => {{
+        let scalar = $scalar;
+        $tree.group(K::$kind, $field, $lead, scalar, |tree| { $(tree.$how(F::$child, $value);)+ })
+    }};
+}
+
 const NOTHING: Scalar = Scalar::Nothing;
 
-impl Builder {
+impl Builder<'_> {
     #[rustfmt::skip]
     fn statement(&mut self, field: F, statement: Stmt) {
         let range = statement.range();
@@ -137,7 +82,7 @@ impl Builder {
             Stmt::If(s) => node!(If, NOTHING; Test: expression(*s.test), Body: block(s.body), OrElse: block(s.orelse)),
             Stmt::With(s) => node!(With, NOTHING; Items: with_items(s.items), Body: block(s.body)),
             Stmt::AsyncWith(s) => node!(AsyncWith, NOTHING; Items: with_items(s.items), Body: block(s.body)),
-            Stmt::Match(s) => node!(Match, NOTHING; Subject: expression(*s.subject), Cases: cases(s.cases)),
+            Stmt::Match(s) => node!(Match, NOTHING; Subject: subject((*s.subject, range)), Cases: cases(s.cases)),
             Stmt::Raise(s) => node!(Raise, NOTHING; Exc: optional(s.exc), Cause: optional(s.cause)),
             Stmt::Try(s) => try_block!(Try, s),
             Stmt::TryStar(s) => try_block!(TryStar, s),
@@ -163,7 +108,7 @@ impl Builder {
         macro_rules! place { ($context:expr, $($rest:tt)*) => {{ node!($($rest)*); self.nodes[index].access = access($context) }} }
         match expression {
             Expr::BoolOp(e) => node!(BoolOp, Scalar::Op(if e.op.is_and() { Op::And } else { Op::Or }); Values: expressions(e.values)),
-            Expr::NamedExpr(e) => node!(NamedExpr, NOTHING; Target: expression(*e.target), Value: expression(*e.value)),
+            Expr::NamedExpr(e) => group!(self, NamedExpr, field, 0, NOTHING; Target: expression(*e.target), Value: expression(*e.value)),
             Expr::BinOp(e) => node!(BinOp, binary(e.op); Left: expression(*e.left), Right: expression(*e.right)),
             Expr::UnaryOp(e) => node!(UnaryOp, operator(Op::Invert, e.op as usize); Operand: expression(*e.operand)),
             Expr::Lambda(e) => node!(Lambda, NOTHING; Args: parameters(*e.args), Body: expression(*e.body)),
@@ -182,9 +127,12 @@ impl Builder {
             Expr::FormattedValue(e) => node!(FormattedValue, e.conversion.to_char().map_or(NOTHING, |letter| self.name(letter));
                 Value: expression(*e.value), FormatSpec: optional(e.format_spec)),
             Expr::JoinedStr(e) => node!(JoinedStr, NOTHING; Values: expressions(e.values)),
-            Expr::Constant(e) => node!(Constant, self.constant(e.value)),
+            Expr::Constant(e) => match self.string_behind(&e) {
+                Some(string) => self.expression(field, string),
+                None => node!(Constant, self.constant(e.value)),
+            },
             Expr::Attribute(e) => place!(e.ctx, Attribute, self.name(e.attr); Value: expression(*e.value)),
-            Expr::Subscript(e) => place!(e.ctx, Subscript, NOTHING; Value: expression(*e.value), Slice: expression(*e.slice)),
+            Expr::Subscript(e) => place!(e.ctx, Subscript, NOTHING; Value: expression(*e.value), Slice: index(*e.slice)),
             Expr::Starred(e) => place!(e.ctx, Starred, NOTHING; Value: expression(*e.value)),
             Expr::Name(e) => place!(e.ctx, Name, self.name(e.id)),
             Expr::List(e) => place!(e.ctx, List, NOTHING; Elts: expressions(e.elts)),
@@ -223,23 +171,61 @@ impl Builder {
 
     fn parameter_list(&mut self, field: F, list: impl IntoIterator<Item = (ast::Arg, Option<Box<Expr>>)>) {
         for (arg, default) in list {
-            let range = default.as_ref().map_or(arg.range, |default| arg.range.cover(default.range()));
+            let range = default.as_ref().map_or(arg.range, |default| self.through(arg.range, default));
             add!(self, Arg, field, range, self.name(arg.arg); Annotation: optional(arg.annotation), Default: optional(default));
         }
     }
 
     fn type_params(&mut self, field: F, all: Vec<ast::TypeParam>) {
         for one in all {
-            match one {
-                ast::TypeParam::TypeVar(t) => {
-                    add!(self, TypeVar, field, t.range, self.name(t.name); Annotation: optional(t.bound))
-                }
-                ast::TypeParam::ParamSpec(t) => add!(self, ParamSpec, field, t.range, self.name(t.name)),
-                ast::TypeParam::TypeVarTuple(t) => {
-                    add!(self, TypeVarTuple, field, t.range, self.name(t.name))
-                }
-            }
+            let head = one.range();
+            let (kind, name, bound) = match one {
+                ast::TypeParam::TypeVar(t) => (K::TypeVar, t.name, t.bound),
+                ast::TypeParam::ParamSpec(t) => (K::ParamSpec, t.name, None),
+                ast::TypeParam::TypeVarTuple(t) => (K::TypeVarTuple, t.name, None),
+            };
+            let default = self.asides.remove(&self.tokens.get(self.tokens.at(head.end().into())).start);
+            let (range, name) =
+                (default.as_ref().map_or(head, |default| self.through(head, default)), self.name(name));
+            self.node(kind, field, range, name, |tree| {
+                tree.optional(F::Annotation, bound);
+                tree.expressions(F::Default, Vec::from_iter(default));
+            });
         }
+    }
+
+    /// From `head` to the end of `value` and of any parentheses around it.
+    fn through(&self, head: TextRange, value: &Expr) -> TextRange {
+        let last = self.tokens.with_parentheses(
+            self.tokens.at(head.start().into()),
+            self.tokens.at(u32::from(value.end()) - 1),
+        );
+        range(head.start().into()..self.tokens.get(last).end)
+    }
+
+    /// The string that a constant stands in for.
+    fn string_behind(&mut self, constant: &ast::ExprConstant) -> Option<Expr> {
+        constant.value.as_float().and_then(|_| self.asides.remove(&constant.start().into()))
+    }
+
+    /// `a[*b]` indexes with a tuple.
+    fn index(&mut self, field: F, index: Expr) {
+        match index {
+            Expr::Starred(_) => add!(self, Tuple, field, index.range(), NOTHING; Elts: expression(index)),
+            _ => self.expression(field, index),
+        }
+    }
+
+    /// The parser misplaces a subject with commas, and overlooks the comma of `match a,:`.
+    fn subject(&mut self, field: F, (subject, statement): (Expr, TextRange)) {
+        let (tokens, first) = (self.tokens, self.tokens.at(statement.start().into()) + 1);
+        let colon = tokens.level_from(first).find(|at| tokens.get(at + 1).is_layout()).unwrap_or(first);
+        let items = match subject {
+            Expr::Tuple(tuple) if tuple.range == statement => tuple.elts,
+            _ if tokens.text(colon - 1) == "," => vec![subject],
+            _ => return self.expression(field, subject),
+        };
+        add!(self, Tuple, field, range(tokens.get(first).start..tokens.get(colon - 1).end), NOTHING; Elts: expressions(items));
     }
 
     fn keywords(&mut self, field: F, all: Vec<ast::Keyword>) {
@@ -254,8 +240,12 @@ impl Builder {
         }
     }
 
-    fn identifiers(&mut self, field: F, (names, range): (Vec<ast::Identifier>, TextRange)) {
-        names.into_iter().for_each(|name| add!(self, Identifier, field, range, self.name(name)));
+    /// The names, with commas between them, that end `within`.
+    fn identifiers(&mut self, field: F, (names, within): (Vec<ast::Identifier>, TextRange)) {
+        let first = self.tokens.at(u32::from(within.end()) - 1) + 2 - 2 * names.len();
+        for (name, token) in names.into_iter().zip((first..).step_by(2)) {
+            add!(self, Identifier, field, range(self.tokens.get(token).span()), self.name(name));
+        }
     }
 
     fn handlers(&mut self, field: F, all: Vec<ast::ExceptHandler>) {
@@ -266,27 +256,21 @@ impl Builder {
 
     fn with_items(&mut self, field: F, all: Vec<ast::WithItem>) {
         for item in all {
-            self.group(K::WithItem, field, NOTHING, |tree| {
-                tree.expression(F::Value, item.context_expr);
-                tree.optional(F::Target, item.optional_vars);
-            });
+            group!(self, WithItem, field, 0, NOTHING; Value: expression(item.context_expr), Target: optional(item.optional_vars));
         }
     }
 
     fn cases(&mut self, field: F, all: Vec<ast::MatchCase>) {
         for case in all {
-            self.group(K::MatchCase, field, NOTHING, |tree| {
-                tree.pattern(F::Pattern, case.pattern);
-                tree.optional(F::Guard, case.guard);
-                tree.block(F::Body, case.body);
-            });
+            group!(self, MatchCase, field, 1, NOTHING; Pattern: pattern(case.pattern), Guard: optional(case.guard), Body: block(case.body));
         }
     }
 
     fn generators(&mut self, field: F, all: Vec<ast::Comprehension>) {
         for clause in all {
-            let kind = if clause.is_async { K::AsyncComprehension } else { K::Comprehension };
-            self.group(kind, field, NOTHING, |tree| {
+            let (kind, lead) =
+                if clause.is_async { (K::AsyncComprehension, 2) } else { (K::Comprehension, 1) };
+            self.group(kind, field, lead, NOTHING, |tree| {
                 tree.expression(F::Target, clause.target);
                 tree.expression(F::Iter, clause.iter);
                 tree.expressions(F::Ifs, clause.ifs);
@@ -296,28 +280,31 @@ impl Builder {
 
     fn comparisons(&mut self, field: F, (ops, operands): (Vec<ast::CmpOp>, Vec<Expr>)) {
         for (op, right) in ops.into_iter().zip(operands) {
-            add!(self, Comparison, field, right.range(), operator(Op::Eq, op as usize); Right: expression(right));
+            let words = if op.is_is_not() || op.is_not_in() { 2 } else { 1 };
+            group!(self, Comparison, field, words, operator(Op::Eq, op as usize); Right: expression(right));
         }
     }
 
     fn entries(&mut self, field: F, (keys, values): (Vec<Option<Expr>>, Vec<Expr>)) {
         for (key, value) in keys.into_iter().zip(values) {
-            self.group(K::DictEntry, field, NOTHING, |tree| {
-                key.into_iter().for_each(|key| tree.expression(F::Key, key));
-                tree.expression(F::Value, value);
-            });
+            match key {
+                Some(key) => {
+                    group!(self, DictEntry, field, 0, NOTHING; Key: expression(key), Value: expression(value))
+                }
+                None => group!(self, DictEntry, field, 1, NOTHING; Value: expression(value)),
+            }
         }
     }
 
     fn pattern_entries(&mut self, field: F, (keys, patterns): (Vec<Expr>, Vec<Pattern>)) {
         for (key, value) in keys.into_iter().zip(patterns) {
-            add!(self, DictEntry, field, key.range().cover(value.range()), NOTHING; Key: expression(key), Value: pattern(value));
+            group!(self, DictEntry, field, 0, NOTHING; Key: expression(key), Value: pattern(value));
         }
     }
 
     fn pattern_keywords(&mut self, field: F, (names, patterns): (Vec<ast::Identifier>, Vec<Pattern>)) {
         for (name, value) in names.into_iter().zip(patterns) {
-            add!(self, Keyword, field, value.range(), self.name(name); Value: pattern(value));
+            group!(self, Keyword, field, 2, self.name(name); Value: pattern(value));
         }
     }
 }

@@ -1,0 +1,119 @@
+//! Statements and expressions that are only allowed within certain others.
+
+use super::{Checked, forbid, refuse};
+use crate::slips::{functions, meaning};
+use crate::{Field, Kind, Node};
+
+/// How many loops, `try` and `with` blocks CPython lets one function nest.
+const MAX_NESTED_BLOCKS: usize = 21;
+
+/// Each node around this one, with the field of it that leads here.
+fn surroundings(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, Field)> {
+    node.ancestors().scan(node, |inner, outer| Some((outer, std::mem::replace(inner, outer).field())))
+}
+
+fn is_definition(node: Node<'_>) -> bool {
+    node.kind().is_def() || node.is(Kind::ClassDef)
+}
+
+/// The innermost function or class that a statement is in.
+pub(super) fn definition_around(statement: Node<'_>) -> Option<Node<'_>> {
+    statement.ancestors().find(|outer| is_definition(*outer))
+}
+
+/// The nodes that open the scopes around an expression, the innermost first.
+fn scopes_around(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let (tree, scopes) = (node.tree(), node.tree().scopes());
+    scopes.outwards(scopes.scope_at(node.id())).map(|id| tree.node(scopes.scope(id).node))
+}
+
+/// Whether an expression is in a type alias or a type parameter, which have scopes of their own.
+fn is_in_type_scope(node: Node<'_>) -> bool {
+    let mut around =
+        surroundings(node).take_while(|(outer, field)| !(outer.is(Kind::Lambda) && *field == Field::Body));
+    around.find(|(outer, _)| outer.kind().is_statement()).is_some_and(|(statement, field)| {
+        let is_generic = statement.child(Field::TypeParams).is_some();
+        statement.is(Kind::TypeAlias)
+            || is_generic && matches!(field, Field::TypeParams | Field::Returns | Field::Bases)
+    })
+}
+
+/// `return`, `break` and `continue`.
+pub(super) fn jump(node: Node<'_>) -> Checked {
+    let is_return = node.is(Kind::Return);
+    for (outer, field) in surroundings(node) {
+        match outer.kind() {
+            Kind::TryStar if field == Field::Handlers => {
+                return refuse(node, true, meaning::LEAVING_EXCEPT_STAR);
+            }
+            kind if kind.is_loop() && field == Field::Body && !is_return => return Ok(()),
+            kind if kind.is_def() && is_return => return Ok(()),
+            _ if is_definition(outer) => break,
+            _ => {}
+        }
+    }
+    refuse(node, true, if is_return { functions::RETURN_OUTSIDE } else { meaning::BREAK_OUTSIDE })
+}
+
+pub(super) fn block(node: Node<'_>) -> Checked {
+    let around = surroundings(node).take_while(|(outer, _)| !is_definition(*outer));
+    let is_block = |(outer, field): &(Node<'_>, Field)| {
+        *field == Field::Handlers
+            || *field == Field::Body && !matches!(outer.kind(), Kind::If | Kind::MatchCase | Kind::Module)
+    };
+    let start = node.span().start;
+    forbid(around.filter(is_block).count() >= MAX_NESTED_BLOCKS, || meaning::NESTED_BLOCKS.at(start..start))
+}
+
+/// `await`, `async for` and `async with`.
+pub(super) fn asynchronous(node: Node<'_>) -> Checked {
+    let runs_at_once =
+        |scope: &Node<'_>| matches!(scope.kind(), Kind::ListComp | Kind::SetComp | Kind::DictComp);
+    let scope = scopes_around(node).find(|scope| !runs_at_once(scope)).map(Node::kind);
+    let is_allowed =
+        matches!(scope, Some(Kind::AsyncFunctionDef | Kind::GeneratorExp)) && !is_in_type_scope(node);
+    let (word, start) = (if node.is(Kind::Await) { "await" } else { "async" }, node.span().start);
+    forbid(!is_allowed, || functions::AWAIT_OUTSIDE.at(start..start + word.len() as u32).with("word", word))
+}
+
+pub(super) fn yielding(node: Node<'_>) -> Checked {
+    let function = scopes_around(node).next().filter(|scope| scope.kind().is_def() || scope.is(Kind::Lambda));
+    refuse(node, function.is_none() || is_in_type_scope(node), functions::YIELD_OUTSIDE)?;
+    refuse(node, node.is(Kind::YieldFrom) && function.is_some_and(is_async), functions::ASYNC_GENERATOR)
+}
+
+fn is_async(function: Node<'_>) -> bool {
+    function.is(Kind::AsyncFunctionDef)
+}
+
+/// An `async def` cannot both yield and return a value.
+pub(super) fn async_generators(root: Node<'_>) -> Checked {
+    if !(root.tree().has_kind(Kind::AsyncFunctionDef) && root.tree().has_kind(Kind::Yield)) {
+        return Ok(());
+    }
+    let owners = root.find_all(Kind::Yield).filter_map(|one| scopes_around(one).next());
+    let generators: rustc_hash::FxHashSet<_> =
+        owners.filter(|owner| is_async(*owner)).map(Node::id).collect();
+    root.find_all(Kind::Return).filter(|one| one.size() > 1).try_for_each(|one| {
+        let in_generator = definition_around(one).is_some_and(|owner| generators.contains(&owner.id()));
+        refuse(one, in_generator, functions::ASYNC_GENERATOR)
+    })
+}
+
+pub(super) fn walrus(node: Node<'_>) -> Checked {
+    let name = node.child(Field::Target).and_then(Node::symbol);
+    let is_clause = |outer: Node<'_>| matches!(outer.kind(), Kind::Comprehension | Kind::AsyncComprehension);
+    let in_iterable = surroundings(node).any(|(outer, field)| is_clause(outer) && field == Field::Iter);
+    let comprehensions = || scopes_around(node).take_while(|scope| scope.kind().is_comprehension());
+    let rebinds = comprehensions()
+        .flat_map(|one| one.list(Field::Generators))
+        .filter_map(|clause| clause.child(Field::Target))
+        .any(|target| {
+            target
+                .find_all(Kind::Name)
+                .any(|bound| bound.symbol() == name && bound.access() == crate::Access::Store)
+        });
+    let depth = comprehensions().count();
+    let in_class = depth > 0 && scopes_around(node).nth(depth).is_some_and(|scope| scope.is(Kind::ClassDef));
+    refuse(node, in_iterable || rebinds || in_class || is_in_type_scope(node), meaning::INVALID_WALRUS)
+}
