@@ -39,7 +39,8 @@ pub(super) fn fields(view: &View<'_>) -> Value {
         }
         html += &view.html_body(message);
     }
-    let star = |star: &Message<'_>| json!({ "title": star.title, "label": star.feedback.label, "message": view.body(star) });
+    // A star's dialog takes HTML.
+    let star = |star: &Message<'_>| json!({ "title": markup(&star.title), "label": star.feedback.label, "message": markup(&view.body(star)) });
     let location = main.feedback.location.as_ref().filter(|location| location.file.is_none() && !has_advice);
     json!({
         "SUCCESS": view.status == Status::Correct,

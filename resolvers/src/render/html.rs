@@ -86,7 +86,7 @@ impl View<'_> {
     }
 
     /// A component as paragraphs, blocks of code and tables.
-    pub fn paragraphs(&self, component: &Component) -> String {
+    fn paragraphs(&self, component: &Component) -> String {
         let (mut html, mut sentence) = (String::new(), String::new());
         for part in component.parts().into_iter().chain([Part::Break]) {
             let block = match part {
