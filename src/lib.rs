@@ -23,6 +23,8 @@ mod grader;
 mod grader_file;
 #[cfg(feature = "cli")]
 pub mod input;
+#[cfg(feature = "server")]
+pub mod server;
 
 pub use catalogue::labels;
 pub use grader::{Grader, ReadyGrader};

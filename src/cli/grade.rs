@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pedalier_core::words;
+use pedalier_core::{Submission, words};
 use pedalier_resolvers::{Format, Record, RenderOptions};
 use strum::VariantNames;
 
 use super::Status;
 use super::batch::BatchArgs;
 use super::class::{Class, ClassArgs, FeedbackFiles, Tally};
+use super::platform::PlatformArgs;
 use crate::ReadyGrader;
 
 #[derive(clap::Args)]
@@ -28,6 +29,8 @@ pub(super) struct Args {
     /// The format of those files
     #[arg(long, value_name = "FORMAT", default_value = "text", value_parser = formats(), requires = "feedback")]
     feedback_format: Format,
+    #[command(flatten)]
+    platform: PlatformArgs,
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {
@@ -50,6 +53,7 @@ fn run(grader: &ReadyGrader, args: &Args, any_problem: bool) -> anyhow::Result<S
         "the data set answers several problems; choose one with --problem, such as {}",
         words::list(batch.problems().iter().take(5), "or"),
     );
+    let (scale, attempt) = args.platform.read(args.format)?;
     let mut class = Class::open(&args.class, &grader.settings().title)?;
     let mut files = args
         .feedback
@@ -61,17 +65,16 @@ fn run(grader: &ReadyGrader, args: &Args, any_problem: bool) -> anyhow::Result<S
         output.outlive_reader();
     }
     let format = (!class.fills_gradebook()).then_some(args.format);
-    let options = RenderOptions { colour: output.wants_colour(), ..RenderOptions::default() };
+    let options = RenderOptions { colour: output.wants_colour(), ..scale };
     let (wants_records, mut tally) = (class.wants_records(), Tally::default());
 
     output.write(format.map_or("", Format::header))?;
-    let work = |read| {
+    let work = |read: Result<Submission, _>| {
+        let read = read.map(|submission| attempt.into_iter().fold(submission, Submission::with_attempt));
         let outcome = grader.grade_read(read);
         let id = outcome.report.submission().id();
-        let file = args
-            .feedback
-            .as_ref()
-            .map(|_| (id.to_owned(), args.feedback_format.document(&outcome, &RenderOptions::default())));
+        let file =
+            args.feedback.as_ref().map(|_| (id.to_owned(), args.feedback_format.document(&outcome, &scale)));
         let record = wants_records.then(|| Record::of(&outcome).to_json());
         let grade = outcome.score().ok_or_else(|| Tally::why_ungraded(&Record::of(&outcome)));
         (format.map(|format| format.render(&outcome, &options)), file, record, grade)

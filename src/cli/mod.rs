@@ -9,8 +9,12 @@ mod merge;
 mod new;
 mod origin;
 mod output;
+mod package;
 mod parallel;
+mod platform;
 mod self_test;
+#[cfg(feature = "server")]
+mod serve;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -77,6 +81,18 @@ enum GraderCommand<G: GraderArgs> {
         #[command(flatten)]
         grader: G,
     },
+    /// Serve a grader, or a folder of graders, over HTTP, with a page to try them in
+    #[cfg(feature = "server")]
+    #[command(after_help = "Example:\n  pedalier serve exercises/ --port 8080")]
+    Serve {
+        #[command(flatten)]
+        grader: G,
+        #[command(flatten)]
+        args: serve::Args,
+    },
+    /// Pack a grader for a platform to run
+    #[command(subcommand, after_help = "Example:\n  pedalier package gradescope grader.toml")]
+    Package(package::Platform<G>),
 }
 
 /// A pedalier grading script.
@@ -110,6 +126,9 @@ impl<G: GraderArgs> GraderCommand<G> {
         match self {
             GraderCommand::Grade { grader, args } => grade::grade(&grader.origin(script).build()?, &args),
             GraderCommand::Test { grader } => self_test::run(&grader.origin(script).build()?),
+            #[cfg(feature = "server")]
+            GraderCommand::Serve { grader, args } => serve::run(grader.origin(script), args),
+            GraderCommand::Package(platform) => package::run(platform, script),
         }
     }
 }

@@ -25,6 +25,9 @@ pub(super) struct GraderFile {
 
 #[derive(Args)]
 pub(super) struct ThisScript {
+    /// Where the grader's files are, if they have moved since it was compiled
+    #[arg(long, value_name = "FOLDER")]
+    folder: Option<PathBuf>,
     #[command(flatten)]
     machine: Machine,
 }
@@ -59,7 +62,7 @@ impl GraderArgs for ThisScript {
     type Script = Grader;
 
     fn origin(self, script: Grader) -> Origin {
-        Origin::Script(Box::new(script), self.machine)
+        Origin::Script(Box::new(self.folder.into_iter().fold(script, Grader::folder)), self.machine)
     }
 }
 

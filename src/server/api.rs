@@ -1,0 +1,154 @@
+//! The routes, and what each answers.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use axum::extract::{DefaultBodyLimit, FromRequest, Path, Request, State};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::{map_request_with_state, map_response};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use pedalier_core::{File, Outcome, Submission};
+use pedalier_resolvers::View;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::access::{Access, check_host, check_origin, check_token};
+use super::exercises::Shelf;
+use super::lane::Lane;
+use super::refusal::Refusal;
+use super::{MAX_BODY_BYTES, MAX_WAITING_CHECKS, Options, READ_TIMEOUT, cores, log, page};
+use crate::ReadyGrader;
+
+struct Service {
+    shelf: Shelf,
+    runs: Lane,
+    checks: Lane,
+}
+
+type Shared = State<Arc<Service>>;
+
+pub(super) fn router(shelf: Shelf, access: Arc<Access>, options: &Options) -> Router {
+    let runs = Lane::new(options.jobs.get(), options.queue);
+    let checks = Lane::new(cores().get(), MAX_WAITING_CHECKS);
+    // A request meets the layers from the last to the first.
+    Router::new()
+        .route("/api/exercises", get(list))
+        .route("/api/exercises/{id}", get(describe))
+        .route("/api/exercises/{id}/grade", post(grade))
+        .route("/api/exercises/{id}/check", post(check))
+        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "There is nothing at this address."))
+        .with_state(Arc::new(Service { shelf, runs, checks }))
+        .layer((
+            map_request_with_state(access.clone(), check_origin),
+            access.clone().cors(),
+            map_request_with_state(access.clone(), check_token),
+            DefaultBodyLimit::max(MAX_BODY_BYTES),
+        ))
+        .merge(page::routes())
+        .layer((map_response(add_headers), map_request_with_state(access, check_host)))
+        // A load balancer's probe gives any name and no token.
+        .route("/health", get(async || Json(json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION") }))))
+}
+
+async fn add_headers(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}
+
+impl Service {
+    fn grader(&self, id: &str) -> Result<Arc<ReadyGrader>, Refusal> {
+        let unknown = || Refusal::new(StatusCode::NOT_FOUND, format!("There is no exercise called `{id}`."));
+        self.shelf.read().get(id).cloned().ok_or_else(unknown)
+    }
+}
+
+fn entry(id: &str, grader: &ReadyGrader) -> Value {
+    let title = &grader.settings().title;
+    json!({ "id": id, "title": if title.is_empty() { id } else { title } })
+}
+
+async fn list(State(service): Shared) -> Json<Value> {
+    let exercises: Vec<Value> = service.shelf.read().iter().map(|(id, grader)| entry(id, grader)).collect();
+    Json(json!({ "exercises": exercises }))
+}
+
+async fn describe(State(service): Shared, Path(id): Path<String>) -> Result<Json<Value>, Refusal> {
+    let grader = service.grader(&id)?;
+    let (mut exercise, settings) = (entry(&id, &grader), grader.settings());
+    exercise["instructions"] = json!(settings.instructions);
+    exercise["instructions_html"] = json!(page::markdown(&settings.instructions));
+    exercise["starter"] = json!(settings.starter);
+    Ok(Json(exercise))
+}
+
+async fn grade(State(service): Shared, Path(id): Path<String>, answer: Answer) -> Result<Response, Refusal> {
+    let grader = service.grader(&id)?;
+    let work = move || {
+        let outcome = grader.grade(&answer.submission(&grader)?);
+        Ok(reply(&id, &outcome, &View::of(&outcome)))
+    };
+    service.runs.run(work).await?
+}
+
+async fn check(State(service): Shared, Path(id): Path<String>, answer: Answer) -> Result<Response, Refusal> {
+    let grader = service.grader(&id)?;
+    let work = move || {
+        let outcome = grader.check(&answer.submission(&grader)?);
+        Ok(reply(&id, &outcome, &View::of_check(&outcome)))
+    };
+    service.checks.run(work).await?
+}
+
+/// Why a submission was left ungraded is for the operator alone.
+fn reply(id: &str, outcome: &Outcome, view: &View<'_>) -> Response {
+    if let Some(reason) = outcome.report.ungraded() {
+        log(format_args!("{id}: a submission was left ungraded: {}", outcome.text_of(reason)));
+    }
+    Json(view.to_json()).into_response()
+}
+
+/// The body of a request to grade or check.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Answer {
+    code: String,
+    attempt: Option<NonZeroU32>,
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+}
+
+impl<S: Send + Sync> FromRequest<S> for Answer {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
+        match tokio::time::timeout(READ_TIMEOUT, Json::from_request(request, state)).await {
+            Ok(Ok(Json(answer))) => Ok(answer),
+            Ok(Err(error)) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+                let reason = format!("The submission is too large. The limit is {MAX_BODY_BYTES} bytes.");
+                Err(Refusal::new(error.status(), reason))
+            }
+            Ok(Err(error)) => Err(Refusal::new(error.status(), error.body_text())),
+            Err(_) => Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "The request took too long to arrive.")),
+        }
+    }
+}
+
+impl Answer {
+    fn submission(self, grader: &ReadyGrader) -> Result<Submission, Refusal> {
+        let main = grader.settings().main.as_deref().unwrap_or("answer.py");
+        let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains(['\\', '\0']);
+        if let Some(name) = self.files.keys().find(|name| *name == main || !name.split('/').all(is_plain)) {
+            let reason = format!("`{name}` cannot name a file. Give a relative path other than `{main}`.");
+            return Err(Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, reason));
+        }
+        let submission = Submission::new(main).with_main(File::new(main, &self.code));
+        let files = self.files.iter().map(|(name, text)| File::new(name, text));
+        let submission = files.fold(submission, Submission::with_file);
+        Ok(self.attempt.map(NonZeroU32::get).into_iter().fold(submission, Submission::with_attempt))
+    }
+}

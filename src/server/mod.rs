@@ -1,0 +1,195 @@
+//! The HTTP service, and the page to try it in.
+//!
+//! ```
+//! use pedalier::prelude::*;
+//! use pedalier::server::{Exercises, Options, Server};
+//!
+//! let exercises = Exercises::fixed([("greeting", Grader::new("Greeting").build()?)]);
+//! let server = Server::start(exercises, Options { port: 0, ..Options::default() })?;
+//! assert!(server.address().ip().is_loopback());
+//! server.stop(); // or `server.wait()`, to serve until the process is told to stop
+//! # Ok::<(), GraderError>(())
+//! ```
+
+mod access;
+mod api;
+mod exercises;
+mod lane;
+mod page;
+mod refusal;
+mod watch;
+
+use std::io::{self, Write};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use axum::Router;
+use axum::serve::Listener;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::server::graceful::GracefulShutdown;
+use hyper_util::service::TowerToHyperService;
+use pedalier_core::GraderError;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::runtime::{self, Runtime};
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
+
+use self::access::Access;
+pub use self::exercises::Exercises;
+
+/// The most bytes in a request's body. A larger one is answered with 413.
+pub const MAX_BODY_BYTES: usize = 1 << 20;
+
+/// How long a client may take over a request's headers, and then over its body.
+pub const READ_TIMEOUT: Duration = Duration::from_secs(20);
+
+/// How many static checks may wait for a thread. Any more are answered with 503.
+pub const MAX_WAITING_CHECKS: usize = 1024;
+
+/// Enough for a whole class to connect in the same instant.
+const BACKLOG: u32 = 4096;
+
+/// Where a [`Server`] listens, whom it answers, and how much work it takes on.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The address to listen on. Any but loopback needs a `token`, or `public`.
+    pub host: IpAddr,
+    /// The port to listen on; 0 takes a free one.
+    pub port: u16,
+    /// What each call of the API must give as `Authorization: Bearer`.
+    pub token: Option<String>,
+    /// Lets anyone who can reach the address run code, with no token.
+    pub public: bool,
+    /// The other sites whose pages may call the API, such as `https://lms.example.edu`; `*` for all.
+    pub allowed_origins: Vec<String>,
+    /// The names that the server is reached by, besides `localhost` and its own address.
+    pub allowed_hosts: Vec<String>,
+    /// How many submissions run at once. The default is four for each core, so that a few endless
+    /// loops do not take every place.
+    pub jobs: NonZeroUsize,
+    /// How many more may wait their turn. Any beyond that are answered with 503.
+    pub queue: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            host: Ipv4Addr::LOCALHOST.into(),
+            port: 8080,
+            token: None,
+            public: false,
+            allowed_origins: Vec::new(),
+            allowed_hosts: Vec::new(),
+            jobs: cores().saturating_mul(NonZeroUsize::new(4).expect("4 is not 0")),
+            queue: 256,
+        }
+    }
+}
+
+fn cores() -> NonZeroUsize {
+    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
+/// A service that is running on threads of its own. Use it outside any async runtime.
+#[must_use = "dropping a server cuts its connections"]
+pub struct Server {
+    address: SocketAddr,
+    stop: oneshot::Sender<()>,
+    serving: JoinHandle<()>,
+    runtime: Runtime,
+}
+
+impl Server {
+    /// Starts to listen, and returns at once.
+    pub fn start(exercises: Exercises, options: Options) -> Result<Server, GraderError> {
+        let access = Access::new(&options)?;
+        let wanted = SocketAddr::new(options.host, options.port);
+        let cannot_listen = |error: io::Error| {
+            GraderError::new(format!("cannot listen on {wanted}: {error}"))
+                .fix("choose another --host or --port")
+        };
+        let runtime = runtime::Builder::new_multi_thread()
+            .max_blocking_threads(options.jobs.get().saturating_add(cores().get() + 1))
+            .enable_all()
+            .build()
+            .map_err(|error| GraderError::new(format!("cannot start the server: {error}")))?;
+        let listener = runtime.block_on(async { listen(wanted) }).map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+        let Exercises { shelf, watcher } = exercises;
+        if let Some(watcher) = watcher {
+            runtime.spawn(watcher.keep_fresh(shelf.clone()));
+        }
+        let (stop, stopped) = oneshot::channel();
+        let serving = runtime.spawn(serve(listener, api::router(shelf, access, &options), stopped));
+        Ok(Server { address, stop, serving, runtime })
+    }
+
+    /// Where it is listening.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Serves until the process gets Ctrl-C or `SIGTERM`, and then [stops](Self::stop).
+    pub fn wait(self) -> io::Result<()> {
+        self.runtime.block_on(signal())?;
+        log("Stopping once the work in hand is done. Press Ctrl-C again to stop now.");
+        self.runtime.spawn(async {
+            if signal().await.is_ok() {
+                std::process::exit(130);
+            }
+        });
+        self.stop();
+        Ok(())
+    }
+
+    /// Takes no more connections, answers the requests that it has, and returns.
+    pub fn stop(self) {
+        drop(self.stop);
+        let _ = self.runtime.block_on(self.serving);
+    }
+}
+
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+/// `axum::serve` has no time limit on headers, so one silent client could hold up a shutdown.
+async fn serve(mut listener: TcpListener, router: Router, mut stopped: oneshot::Receiver<()>) {
+    let connections = GracefulShutdown::new();
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(READ_TIMEOUT);
+    loop {
+        let (stream, _) = tokio::select! {
+            accepted = Listener::accept(&mut listener) => accepted,
+            _ = &mut stopped => break,
+        };
+        let _ = stream.set_nodelay(true);
+        let connection =
+            http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone()));
+        tokio::spawn(connections.watch(connection));
+    }
+    drop(listener);
+    connections.shutdown().await;
+}
+
+#[cfg(unix)]
+async fn signal() -> io::Result<()> {
+    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    tokio::select! {
+        interrupted = tokio::signal::ctrl_c() => interrupted,
+        _ = terminate.recv() => Ok(()),
+    }
+}
+
+#[cfg(not(unix))]
+use tokio::signal::ctrl_c as signal;
+
+/// Tells the operator, on standard error, which may be closed.
+fn log(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{}", pedalier_resolvers::harmless(&line.to_string()));
+}

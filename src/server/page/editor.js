@@ -1,0 +1,114 @@
+// A plain text area, laid over a coloured copy of its text that carries the line numbers.
+
+const INDENT = "    ";
+const KEYWORDS =
+  "False None True and as assert async await break class continue def del elif else except finally " +
+  "for from global if import in is lambda nonlocal not or pass raise return try while with yield";
+const TOKEN = new RegExp(
+  [
+    /(?<comment>#.*)/,
+    /(?<string>"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)/,
+    new RegExp(`(?<keyword>\\b(?:${KEYWORDS.replaceAll(" ", "|")})\\b)`),
+    /(?<number>\b\d[\w.]*)/,
+    /(?<plain>\w+|\s+|[^])/,
+  ]
+    .map((part) => part.source)
+    .join("|"),
+  "g",
+);
+
+export class Editor {
+  #area;
+  #lines;
+  #tabLeaves = false;
+
+  constructor(area, lines) {
+    this.#area = area;
+    this.#lines = lines;
+    area.addEventListener("input", () => this.#paint());
+    area.addEventListener("keydown", (event) => this.#onKey(event));
+    area.addEventListener("blur", () => (this.#tabLeaves = false));
+  }
+
+  get code() {
+    return this.#area.value;
+  }
+
+  set code(code) {
+    this.#area.value = code;
+    this.#paint();
+  }
+
+  /** Replaces everything, in a way that can be undone. */
+  replace(code) {
+    this.#area.focus();
+    this.#area.select();
+    this.#type(code);
+  }
+
+  /** Highlights a line, counted from 1, or none. */
+  mark(line) {
+    this.#lines.querySelector(".marked")?.classList.remove("marked");
+    if (line) this.#lines.children[line - 1]?.classList.add("marked");
+  }
+
+  /** Scrolls the editor, and not the page, to a line. */
+  reveal(line) {
+    const [row, frame] = [this.#lines.children[line - 1], this.#lines.parentElement];
+    if (row) frame.scrollTop = row.offsetTop - frame.clientHeight / 2;
+  }
+
+  #paint() {
+    const rows = [document.createElement("div")];
+    for (const match of this.code.matchAll(TOKEN)) {
+      const kind = Object.keys(match.groups).find((name) => match.groups[name]);
+      for (const [index, textContent] of match[0].split("\n").entries()) {
+        if (index > 0) rows.push(document.createElement("div"));
+        const span = () => Object.assign(document.createElement("span"), { className: kind, textContent });
+        rows.at(-1).append(kind === "plain" ? textContent : span());
+      }
+    }
+    this.#lines.replaceChildren(...rows);
+  }
+
+  #onKey(event) {
+    if (event.key === "Shift") return;
+    const tabLeaves = this.#tabLeaves;
+    this.#tabLeaves = event.key === "Escape";
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    const { value, selectionStart: from, selectionEnd: to } = this.#area;
+    const start = value.slice(0, from).lastIndexOf("\n") + 1;
+    const before = value.slice(start, from);
+    if (event.key === "Enter") {
+      this.#type(`\n${before.match(/^[ \t]*/)[0]}${/^[^#]*:\s*$/.test(before) ? INDENT : ""}`);
+    } else if (event.key === "Tab" && !tabLeaves && (event.shiftKey || from < to)) {
+      this.#shift(start, event.shiftKey);
+    } else if (event.key === "Tab" && !tabLeaves) {
+      this.#type(INDENT.slice(before.length % INDENT.length));
+    } else if (event.key === "Backspace" && from === to && /^( {4})+$/.test(before)) {
+      this.#area.setSelectionRange(from - INDENT.length, from);
+      this.#type("");
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  /** Moves the selected lines in or out by one step. */
+  #shift(start, outwards) {
+    const { value, selectionStart: from, selectionEnd: to } = this.#area;
+    const end = `${value}\n`.indexOf("\n", from < to ? to - 1 : to);
+    const lines = value.slice(start, end);
+    const moved = outwards ? lines.replace(/^( {1,4}|\t)/gm, "") : lines.replace(/^/gm, INDENT);
+    if (moved === lines) return;
+    this.#area.setSelectionRange(start, end);
+    this.#type(moved);
+    const caret = Math.max(start, from + moved.length - lines.length);
+    this.#area.setSelectionRange(...(from < to ? [start, start + moved.length] : [caret, caret]));
+  }
+
+  // No other way of changing the text keeps the browser's undo history.
+  #type(text) {
+    document.execCommand(text ? "insertText" : "delete", false, text);
+  }
+}
