@@ -1,0 +1,182 @@
+//! The `ast_errors` tool.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pedalier_core::{Category, Component, Context, GraderError, Label, Report, Stage, Tool, ToolResult};
+use pedalier_source::SourceReport;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::findings::Fault;
+use crate::{Diff, FaultClass, Finding, Shape, Solutions};
+
+/// The most findings that a program may have for them to be offered as hints on a failing test.
+/// With more, it is likely to be a different approach, whose differences are not its faults.
+pub const MAX_TRUSTED_FINDINGS: usize = 2;
+
+const MATCHES_SOLUTION: Label = Label {
+    name: "matches_solution",
+    title: "Well done",
+    category: Category::Positive,
+    about: "In an exercise without tests, the program is one of the solutions, or a harmless rewrite of one.",
+    wrong: "",
+    repaired: "",
+};
+
+const TOO_LONG_TO_COMPARE: Label = Label {
+    name: "too_long_to_compare",
+    title: "Far too long",
+    category: Category::Specification,
+    about: "In an exercise without tests, the program is longer than any solution is allowed to be.",
+    wrong: "",
+    repaired: "",
+};
+
+/// Every kind of feedback that this tool gives.
+pub fn labels() -> Vec<Label> {
+    let classes = FaultClass::all().iter().filter(|class| !class.is_syntax()).map(|class| class.label());
+    classes.chain([MATCHES_SOLUTION, TOO_LONG_TO_COMPARE]).collect()
+}
+
+/// Names a program's fault by comparing it with the closest solution.
+///
+/// With tests, it only adds hints to those that fail. Without, matching a solution is success.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AstErrors {
+    /// Right answers: files, or folders of `.py` files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub solutions: Vec<PathBuf>,
+    /// Right answers, given as code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub code: Vec<String>,
+    #[serde(skip)]
+    prepared: Solutions,
+}
+
+pedalier_core::tool_schema!("ast_errors" => AstErrors);
+
+impl AstErrors {
+    /// Compares with these solutions, given as code.
+    ///
+    /// ```
+    /// use pedalier_ast_errors::AstErrors;
+    /// use pedalier_core::{Report, Submission};
+    /// use pedalier_source::Source;
+    ///
+    /// let mut report = Report::new(Submission::from_code("for k in range(5):\n    print(k)"));
+    /// report.apply(Source::default())?;
+    /// report.apply(AstErrors::against(["for i in range(4):\n    print(i)"]))?;
+    /// assert!(report.has("loop_off_by_one_error"));
+    /// # Ok::<(), pedalier_core::GraderError>(())
+    /// ```
+    pub fn against(code: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        AstErrors { code: code.into_iter().map(Into::into).collect(), ..AstErrors::default() }
+    }
+
+    /// Compares with the solutions in these files and folders.
+    pub fn against_files(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        AstErrors { solutions: paths.into_iter().map(Into::into).collect(), ..AstErrors::default() }
+    }
+}
+
+#[typetag::serde(name = "ast_errors")]
+impl Tool for AstErrors {
+    fn name(&self) -> &'static str {
+        "ast_errors"
+    }
+
+    fn needs(&self) -> &'static [&'static str] {
+        &["source"]
+    }
+
+    fn stage(&self) -> Stage {
+        Stage::Explain
+    }
+
+    fn prepare(&mut self, context: &Context) -> Result<(), GraderError> {
+        self.prepared = Solutions::load(context, &self.solutions, &self.code)?;
+        Ok(())
+    }
+
+    fn run(&self, report: &mut Report) -> Result<(), GraderError> {
+        let tests_pass = report.tests_pass();
+        let Some(tree) = report.tree().filter(|_| tests_pass != Some(true)) else { return Ok(()) };
+        let Ok(student) = Shape::new(tree) else {
+            if tests_pass.is_none() {
+                let too_long = TOO_LONG_TO_COMPARE
+                    .feedback()
+                    .mistake("Your program is far longer than this task needs.");
+                report.add(too_long.hint("Look for steps that repeat, and let a loop repeat them."));
+            }
+            return Ok(());
+        };
+        let unprepared = || GraderError::new("`ast_errors` was run before it was prepared");
+        let (solution, diff) = self.prepared.best(&student).ok_or_else(unprepared)?;
+        let faults = diff.faults();
+        match (tests_pass, faults.first()) {
+            (Some(_), _) => offer_hints(report, &faults),
+            (None, Some(first)) => report.add(first.finding().feedback()),
+            (None, None) => report
+                .add(MATCHES_SOLUTION.feedback().result(true).mistake("Your program does what was asked.")),
+        }
+        report.set_result(
+            self.name(),
+            Closest { name: solution.name.clone(), solution: Some(solution.shape.clone()) },
+        );
+        Ok(())
+    }
+}
+
+fn offer_hints(report: &mut Report, faults: &[Fault<'_>]) {
+    if faults.len() > MAX_TRUSTED_FINDINGS || !faults.iter().all(Fault::is_local) {
+        return;
+    }
+    let findings: Vec<Finding> = faults.iter().map(Fault::finding).collect();
+    let hints: Vec<Component> = match &findings[..] {
+        [] => return,
+        [only] => vec![only.mistake.clone(), only.hint.clone()],
+        several => {
+            let doubt = Component::from("At least one of these is the cause.");
+            vec![Component::List(
+                std::iter::once(doubt).chain(several.iter().map(|one| one.mistake.clone())).collect(),
+            )]
+        }
+    };
+    for failure in report.test_failures_mut() {
+        hints.iter().for_each(|hint| failure.hints.push(hint.clone()));
+    }
+}
+
+/// The solution that a program was compared with. Only its name is saved with a report.
+#[derive(Debug, Serialize, Deserialize)]
+struct Closest {
+    name: String,
+    #[serde(skip)]
+    solution: Option<Arc<Shape>>,
+}
+
+#[typetag::serde(name = "ast_errors")]
+impl ToolResult for Closest {}
+
+/// Reads what [`AstErrors`] found from a report.
+pub trait AstErrorsReport {
+    /// The name of the solution that the program was compared with, if it was.
+    fn closest_solution(&self) -> Option<&str>;
+
+    /// Gives `read` the whole comparison, for its findings, rule tags or edit script. `None` if the
+    /// tool compared nothing, or the report was loaded from JSON.
+    fn with_diff<T>(&self, read: impl FnOnce(&Diff<'_>) -> T) -> Option<T>;
+}
+
+impl AstErrorsReport for Report {
+    fn closest_solution(&self) -> Option<&str> {
+        self.result::<Closest>().map(|closest| closest.name.as_str())
+    }
+
+    fn with_diff<T>(&self, read: impl FnOnce(&Diff<'_>) -> T) -> Option<T> {
+        let solution = self.result::<Closest>()?.solution.as_ref()?;
+        Some(read(&Diff::new(&Shape::new(self.tree()?).ok()?, solution)))
+    }
+}
