@@ -1,9 +1,43 @@
-//! Runs and tests student code on a confined CPython.
+//! Runs student code on the machine's own CPython, confined, and grades what it does.
+//!
+//! [`UnitTest`] and [`OutputTest`] are the tools. A script drives a [`Sandbox`] and judges each
+//! [`Run`] with an [`Assertion`]. [`Trials`] runs many programs against a grader's cases.
+//!
+//! ```
+//! use pedalier_core::{Report, Submission};
+//! use pedalier_sandbox::UnitTest;
+//!
+//! let mut report = Report::new(Submission::from_code("def double(n):\n    print(n * 2)"));
+//! report.apply(UnitTest::new().case("double(4)", "8"))?;
+//! assert!(report.has("printed_instead_of_returned"));
+//! # Ok::<(), pedalier_core::GraderError>(())
+//! ```
+
+mod assertion;
+mod code;
+mod confine;
+mod explain;
+pub mod limits;
+mod process;
+mod run;
+mod sandbox;
+mod session;
+mod testing;
+mod trials;
+mod value;
+
+pub use assertion::Assertion;
+pub use explain::labels;
+pub use run::{CallMade, Ending, Exception, Frame, Limit, Run};
+pub use sandbox::{Sandbox, SandboxReport};
+pub use testing::{OutputCase, OutputMatch, OutputTest, TestCase, TestCases, UnitCase, UnitTest};
+pub use trials::{CaseTrial, Trial, Trials};
+pub use value::{FLOAT_TOLERANCE, Object, Value};
 
 /// What a grading script needs from this crate.
-pub mod prelude {}
-
-/// Every kind of feedback that this crate gives.
-pub fn labels() -> Vec<pedalier_core::Label> {
-    Vec::new()
+pub mod prelude {
+    pub use crate::{
+        Assertion, Ending, OutputCase, OutputMatch, OutputTest, Run, Sandbox, SandboxReport, UnitCase,
+        UnitTest, Value, args,
+    };
 }

@@ -1,0 +1,246 @@
+"""Runs in the child: reads requests, takes their steps, and answers each step with one reply."""
+
+import _signal  # type: ignore[import-not-found]
+import builtins
+import marshal
+import posix
+import sys
+
+import pedalier_world as world
+from pedalier_values import plain
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType, FrameType
+    from typing import Any, NoReturn
+
+CHANNEL = 60
+MAX_FRAMES = 40
+
+folder = ""
+main_file = ""
+time_limit = 0.0
+reply_limit = 0
+namespace: "dict[str, Any]" = {}
+original_builtins: "dict[str, Any]" = {}
+tracer: "Any" = None
+running = False
+# The last program and its code, as a candidate for a repair is loaded once for each case.
+latest: "list[Any]" = [None, None]
+# Address space that is given up to report a MemoryError. It is never touched.
+reserve = [bytes(8 << 20)]
+
+
+def code_of(code: "str | bytes", mode: str = "exec") -> "CodeType":
+    if isinstance(code, str):
+        return compile(code, "<instructor>", mode, dont_inherit=True)  # type: ignore[no-any-return]
+    return marshal.loads(code)  # type: ignore[no-any-return]
+
+
+def extension(code: bytes) -> "dict[str, Any]":
+    """Loads a part of the harness that few runs need."""
+    names = {"__name__": "pedalier_extension", "__builtins__": original_builtins}
+    exec(code_of(code), names)
+    return names
+
+
+def precompile(source: str, mode: str) -> bytes:
+    return marshal.dumps(code_of(source, mode))
+
+
+def begin(name: str, file: str, has_modules: bool, patches: "Any", setup: "list[bytes]") -> None:
+    """Makes a fresh module for the program, and runs the instructor's code in it."""
+    global namespace, main_file
+    if main_file:
+        vars(builtins).update(original_builtins)
+        world.typed.clear()
+        world.connect()
+        world.seeds = 0
+    else:
+        home = f"{folder}/{file}".rpartition("/")[0]
+        sys.path.insert(0 if has_modules else len(sys.path), home)
+    if "random" in sys.modules:
+        sys.modules["random"].seed(0)
+    module = sys.modules[name] = type(sys)(name)
+    namespace, main_file = vars(module), f"{folder}/{file}"
+    namespace.update(__file__=main_file, __builtins__=builtins)
+    sys.argv = [file]
+    if patches:
+        extension(patches[0])["apply"](patches[1], namespace, folder)
+    for code in setup:
+        exec(code_of(code), namespace)
+
+
+class Refused(Exception):
+    """The interpreter cannot compile the program."""
+
+
+def prepare_program(source: "str | bytes | None") -> None:
+    if source is None:
+        raise Refused("there is no program", None)
+    try:
+        if latest[0] != source:
+            latest[:] = source, compile(source, main_file, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise Refused(getattr(error, "msg", repr(error)), getattr(error, "lineno", None)) from None
+
+
+def program(source: "str | bytes | None") -> None:
+    prepare_program(source)
+    exec(latest[1], namespace)
+    if namespace.get("__name__") == "__main__" and "threading" in sys.modules:
+        threading = sys.modules["threading"]
+        for thread in threading.enumerate():
+            if not thread.daemon and thread is not threading.current_thread():
+                thread.join()
+
+
+def evaluate(statements: "str | bytes | None", expression: "str | bytes | None") -> object:
+    if statements:
+        exec(code_of(statements), namespace)
+    return eval(code_of(expression, "eval"), namespace) if expression else None
+
+
+def call(function: str, arguments: "list[object]") -> object:
+    return eval(code_of(function, "eval"), namespace)(*arguments), arguments
+
+
+def read_file(name: str) -> str:
+    # Python would write out the files that were left open as the program ended.
+    for thing in __import__("gc").get_objects():
+        if type(thing).__name__ == "TextIOWrapper" and not thing.closed:
+            thing.flush()
+    with open(f"{folder}/{name}", encoding="utf-8", errors="replace") as file:
+        return file.read()
+
+
+def trace(code: bytes, *options: object) -> None:
+    global tracer
+    tracer = extension(code)["Tracer"](folder, stop, *options)
+
+
+ACTIONS: "dict[str, Any]" = {
+    action.__name__: action
+    for action in (precompile, begin, trace, prepare_program, program, evaluate, call, read_file)
+}
+
+
+def places(frames: "list[tuple[FrameType, int]]") -> "list[object]":
+    """The student's frames alone, the outermost first."""
+    start = len(folder) + 1
+    found: list[object] = [
+        (frame.f_code.co_filename[start:], line, frame.f_code.co_name)
+        for frame, line in frames
+        if frame.f_code.co_filename.startswith(folder)
+    ]
+    del found[MAX_FRAMES // 2 : -MAX_FRAMES // 2]
+    return found
+
+
+def describe(error: "Any") -> "tuple[object, ...]":
+    frames, link = [], error.__traceback__
+    innermost = None
+    while link:
+        frames.append((link.tb_frame, link.tb_lineno))
+        if link.tb_frame.f_code.co_filename.startswith(folder):
+            innermost = link.tb_frame
+        link = link.tb_next
+    where, names = places(frames), []
+    try:
+        text = str(error)[:2000]
+        if isinstance(error, NameError):
+            names = [*innermost.f_locals, *innermost.f_globals] if innermost else [*namespace]
+        elif isinstance(error, AttributeError) and hasattr(error, "obj"):
+            names = dir(error.obj)
+        elif isinstance(error, SyntaxError) and str(error.filename).startswith(folder):
+            where.append((str(error.filename)[len(folder) + 1 :], error.lineno, "<module>"))
+    except BaseException:
+        text = ""
+    return [kind.__name__ for kind in type(error).__mro__], text, where, plain(names[:1000])
+
+
+def reply(ending: str, detail: object) -> None:
+    global running
+    running = False
+    traced = tracer.finish() if tracer else None
+    rest = world.take_output(), world.prompts, traced
+    data = marshal.dumps((ending, detail, *rest), 2)
+    if len(data) > reply_limit:
+        data = marshal.dumps(("large", [], b"", [], None), 2)
+    world.prompts.clear()
+    data = len(data).to_bytes(4, "little") + data
+    while data:
+        data = data[posix.write(CHANNEL, data) :]
+
+
+def stop(ending: str, frame: "FrameType | None") -> None:
+    """Ends the process, since a program could catch any exception."""
+    if not running:
+        return
+    try:
+        sys.setrecursionlimit(sys.getrecursionlimit() + 50)
+        reserve.clear()
+        frames = []
+        while frame:
+            frames.append((frame, frame.f_lineno))
+            frame = frame.f_back
+        reply(ending, places(frames[::-1]))
+    finally:
+        posix._exit(0)
+
+
+def take(action: str, typed: "bytes | None", arguments: "list[object]") -> bool:
+    """Takes one step, and says whether the rest of its request should follow."""
+    global running
+    if typed is not None:
+        world.type_in(typed)
+    _signal.setitimer(_signal.ITIMER_PROF, time_limit, 0.02)
+    running = True
+    try:
+        if tracer and action != "begin":
+            ending, detail = "done", plain(tracer.follow(ACTIONS[action], arguments))
+        else:
+            ending, detail = "done", plain(ACTIONS[action](*arguments))
+    except SystemExit:
+        ending, detail = "exit", None
+    except Refused as error:
+        ending, detail = "refused", error.args
+    except MemoryError as error:
+        reserve.clear()
+        reply("memory", describe(error)[2])
+        posix._exit(0)
+    except BaseException as error:
+        ending, detail = "raised", describe(error)
+    world.flush()
+    reply(ending, detail)
+    return ending in ("done", "exit") or action not in ("begin", "program")
+
+
+def receive(size: int) -> bytes:
+    pieces = []
+    while size:
+        pieces.append(posix.read(CHANNEL, size))
+        size -= len(pieces[-1]) or posix._exit(0)
+    return b"".join(pieces)
+
+
+def prepare(home: str, seconds: float, output_limit: int, largest_reply: int) -> None:
+    """Does, once for all children, whatever does not depend on the program."""
+    global folder, time_limit, reply_limit
+    folder, time_limit, reply_limit = home, seconds, largest_reply
+    original_builtins.update(vars(builtins))
+    world.Screen.limit = output_limit
+    world.Screen.overflow = lambda: stop("output", sys._getframe())
+    _signal.signal(_signal.SIGPROF, lambda _, frame: stop("time", frame))
+    # The harness's own frames do not count against the program.
+    sys.setrecursionlimit(sys.getrecursionlimit() + 10)
+
+
+def serve() -> "NoReturn":
+    while True:
+        steps, last = marshal.loads(receive(int.from_bytes(receive(4), "little")))
+        for step in steps:
+            if not take(*step):
+                break
+        if last:
+            posix._exit(0)

@@ -1,0 +1,178 @@
+"""The warm interpreter: a keeper that tidies up, and under it a confined process that forks children.
+
+The grader's three sockets arrive as the standard streams. Neither process ever reads a submission.
+"""
+
+import _signal  # type: ignore[import-not-found]
+import gc
+import marshal
+import posix
+import resource
+import sys
+
+import pedalier_steps as steps
+import pedalier_world as world
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+LIFELINE, RULESET, CONTROL = 2, 59, 61
+PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 36, 38
+SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER = 1, 8
+
+
+class Kernel:
+    """System calls by name. The `ctypes` package is too slow to import, so this uses its core."""
+
+    def __init__(self, numbers: "dict[str, int]") -> None:
+        core: Any = __import__("_ctypes")
+        self.numbers = numbers
+        self.invoke = core.call_function
+        self.syscall = core.dlsym(core.dlopen(None), "syscall")
+
+    def __call__(self, name: str, *arguments: object) -> int:
+        result: int = self.invoke(self.syscall, (self.numbers[name], *arguments, 0, 0, 0, 0))
+        if result < 0:
+            raise OSError(f"the system call {name} was refused")
+        return result
+
+
+def filter_of(instructions: bytes) -> bytes:
+    """A `sock_fprog` that points into `instructions`, which must outlive it."""
+    address = id(instructions) + bytes.__basicsize__ - 1
+    return (len(instructions) // 8).to_bytes(8, "little") + address.to_bytes(8, "little")
+
+
+def tell(*message: object) -> None:
+    data = marshal.dumps(message, 2)
+    posix.write(CONTROL, len(data).to_bytes(4, "little") + data)
+
+
+def keep(folder: str, forker: int) -> "NoReturn":
+    """Waits until the grader is gone, however it went, and then leaves nothing behind."""
+    try:
+        posix.close(0)
+        posix.close(1)
+        try:
+            posix.read(LIFELINE, 1)
+        finally:
+            posix.kill(forker, _signal.SIGKILL)
+            try:
+                while True:
+                    posix.wait()
+            except ChildProcessError:
+                pass
+            try:
+                posix.rmdir(folder)
+            except OSError:
+                sys.setrecursionlimit(100_000)
+                __import__("shutil").rmtree(folder, ignore_errors=True)
+    finally:
+        posix.killpg(0, _signal.SIGKILL)
+        posix._exit(0)
+
+
+def detach(ruleset: int) -> None:
+    """Leaves no file open and no variable set that the grader's process had."""
+    if ruleset >= 0:
+        posix.dup2(ruleset, RULESET)
+    for name in posix.listdir("/proc/self/fd" if sys.platform == "linux" else "/dev/fd"):
+        if int(name) > 2 and (int(name) != RULESET or ruleset < 0):
+            posix.closerange(int(name), int(name) + 1)
+    posix.dup2(0, CONTROL)
+    posix.dup2(1, steps.CHANNEL)
+    null = posix.open("/dev/null", posix.O_RDWR)
+    posix.dup2(null, 0)
+    posix.dup2(null, 1)
+    posix.close(null)
+    for variable in posix.environ:
+        posix.unsetenv(variable)
+    posix.environ.clear()
+
+
+def confine(kernel: Kernel, filters: "list[bytes]", brokered: bytes) -> None:
+    kernel("prctl", PR_SET_NO_NEW_PRIVS, 1)
+    kernel("capset", (0x20080522).to_bytes(8, "little"), bytes(24))
+    if brokered:
+        channel = __import__("_socket").socket(fileno=CONTROL)
+        flags = SECCOMP_FILTER_FLAG_NEW_LISTENER
+        listener = kernel("seccomp", SECCOMP_SET_MODE_FILTER, flags, filter_of(brokered))
+        channel.sendmsg([b"L"], [(1, 1, listener.to_bytes(4, "little"))])  # SOL_SOCKET, SCM_RIGHTS
+        channel.detach()
+        posix.close(listener)
+    else:
+        kernel("landlock_restrict_self", RULESET)
+        posix.close(RULESET)
+    for instructions in filters:
+        kernel("seccomp", SECCOMP_SET_MODE_FILTER, 0, filter_of(instructions))
+    posix.listdir(".")
+    try:
+        posix.listdir("/")
+    except PermissionError:
+        return
+    raise OSError("the kernel does not enforce the rules on files")
+
+
+def fork_children(kernel: "Kernel | None", childless: bytes) -> "NoReturn":
+    """Forks a child whenever the grader asks, and reports its id and then how it ended."""
+    last_filter = filter_of(childless)
+    gc.freeze()
+    while posix.read(CONTROL, 1):
+        child = posix.fork()
+        if not child:
+            try:
+                posix.close(CONTROL)
+                posix.set_blocking(steps.CHANNEL, True)
+                if kernel:
+                    kernel("prctl", PR_SET_PDEATHSIG, _signal.SIGKILL)
+                    kernel("seccomp", SECCOMP_SET_MODE_FILTER, 0, last_filter)
+                steps.serve()
+            finally:
+                posix._exit(1)
+        posix.write(CONTROL, child.to_bytes(4, "little"))
+        posix.write(CONTROL, posix.waitpid(child, 0)[1].to_bytes(4, "little"))
+    posix._exit(0)
+
+
+def main(
+    folder: str,
+    user_base: str,
+    preload: "list[str]",
+    limits: "dict[str, int]",
+    step_limits: "tuple[float, int, int]",
+    guards: "tuple[dict[str, int], int, list[bytes], bytes, bytes] | None",
+) -> None:
+    del sys.path[: sys.path[0] == ""]
+    numbers, ruleset, filters, brokered, childless = guards or ({}, -1, [], b"", b"")
+    kernel = Kernel(numbers) if guards else None
+    if kernel:
+        kernel("prctl", PR_SET_CHILD_SUBREAPER, 1)
+    posix.umask(0o077)
+    posix.mkdir(folder)
+    forker = posix.fork()
+    if forker:
+        keep(folder, forker)
+    if kernel:
+        kernel("prctl", PR_SET_PDEATHSIG, _signal.SIGKILL)
+    detach(ruleset)
+    posix.chdir(folder)
+    tell(sys.executable, sys.version_info[:2], sys.base_prefix, sys.base_exec_prefix, sys.path)
+    # Meanwhile the grader works out what may be read.
+    world.furnish(user_base)
+    for name in preload:
+        try:
+            __import__(name)
+        except Exception:
+            pass  # The prelude itself will report it.
+    steps.prepare(folder, *step_limits)
+    for name, wanted in limits.items():
+        kind = getattr(resource, name)
+        most = resource.getrlimit(kind)[1]
+        resource.setrlimit(kind, (wanted if most < 0 else min(wanted, most),) * 2)
+    posix.read(CONTROL, 1)
+    if kernel:
+        confine(kernel, filters, brokered)
+    posix.dup2(1, LIFELINE)
+    tell()
+    fork_children(kernel, childless)

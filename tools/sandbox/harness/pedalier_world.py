@@ -1,0 +1,169 @@
+"""What a program finds around it: its input and output, clocks, random numbers and packages."""
+
+import _io
+import _thread
+import builtins
+import posix
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+printed = bytearray()
+typed = bytearray()
+prompts: "list[str]" = []
+slept = 0.0
+seeds = 0
+
+
+class Screen(_io._RawIOBase):
+    name = "<stdout>"
+    limit = 0
+    overflow: "Callable[[], None]"
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: "Any") -> int:
+        printed.extend(data[: Screen.limit + 1])
+        if len(printed) > Screen.limit:
+            Screen.overflow()
+        return len(data)
+
+
+class Keyboard(_io._RawIOBase):
+    name = "<stdin>"
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: "Any") -> int:
+        size = min(len(buffer), len(typed))
+        buffer[:size] = typed[:size]
+        del typed[:size]
+        return size
+
+
+def connect() -> None:
+    """Makes new streams. The old ones may have been closed or replaced."""
+    streams: Any = sys
+    screen: Any = Screen()
+    keyboard: Any = Keyboard()
+    out = _io.TextIOWrapper(_io.BufferedWriter(screen), "utf-8", "backslashreplace")
+    streams.stdout = streams.__stdout__ = out
+    streams.stdin = streams.__stdin__ = _io.TextIOWrapper(_io.BufferedReader(keyboard), "utf-8")
+
+
+def flush() -> None:
+    for stream in (sys.__stdout__, sys.stdout):
+        try:
+            stream.flush()  # type: ignore[union-attr]
+        except Exception:
+            pass
+
+
+def take_output() -> bytes:
+    output = bytes(printed[: Screen.limit])
+    printed.clear()
+    return output
+
+
+def type_in(text: bytes) -> None:
+    """Replaces whatever input is still unread."""
+    typed.clear()
+    try:
+        sys.__stdin__.read()  # type: ignore[union-attr]
+    except ValueError:
+        connect()
+    typed.extend(text)
+    # A copy for programs that use `open(0)`, as far as a pipe holds it.
+    source, sink = posix.pipe()
+    posix.set_blocking(sink, False)
+    posix.write(sink, text)
+    posix.close(sink)
+    if source:
+        posix.dup2(source, 0)
+        posix.close(source)
+
+
+def input(prompt: object = "", /) -> str:
+    if len(prompts) < 1000:
+        prompts.append(str(prompt)[:1000])
+    line: str = sys.stdin.readline()
+    if not line:
+        raise EOFError("EOF when reading a line")
+    return line.removesuffix("\n")
+
+
+def exit(code: "Any" = None) -> None:
+    raise SystemExit(code)
+
+
+def sleep(seconds: float, /, wait: "Callable[[float], None]" = time.sleep) -> None:
+    """Moves the clocks on, so that a pause for effect costs no time."""
+    global slept
+    if _thread._count() or not isinstance(seconds, (int, float)) or seconds < 0:
+        wait(seconds)
+    else:
+        slept += seconds
+
+
+def advanced(clock: "Callable[[], float]") -> "Any":
+    # A static method, as the builtin is never bound to an instance either.
+    return type(clock.__name__, (), {"__call__": staticmethod(lambda: clock() + slept)})()
+
+
+def seed(random: "Any") -> None:
+    """Makes `random` repeatable, also where a program asks for a new seed."""
+    real = random.Random.seed
+
+    def seeded(self: object, a: object = None, version: int = 2) -> None:
+        global seeds
+        seeds += 1
+        real(self, seeds if a is None else a, version)
+
+    random.Random.seed = seeded
+    random.seed = random._inst.seed
+    random.seed(0)
+
+
+class Finder:
+    """Seeds `random` as it is imported, and looks for installed packages only when one is missed."""
+
+    searched = False
+    user_base = ""
+
+    @staticmethod
+    def find_spec(name: str, path: "Any" = None, target: object = None) -> "Any":
+        spec = Finder.paths.find_spec(name, path)
+        if spec is None and path is None and not Finder.searched:
+            Finder.searched = True
+            site: Any = __import__("site")
+            site.USER_BASE = Finder.user_base
+            site.addpackage = site.execsitecustomize = site.execusercustomize = lambda *_: None
+            site.setquit = lambda: None
+            site.main()
+            spec = Finder.paths.find_spec(name)
+        if spec and name == "random" and not spec.origin.startswith(posix.getcwd()):
+            load = spec.loader.exec_module
+            spec.loader.exec_module = lambda module: (load(module), seed(module))
+        return spec
+
+    paths: "Any" = sys.meta_path[-1]
+
+
+def furnish(user_base: str) -> None:
+    Finder.user_base = user_base
+    sys.meta_path.insert(-1, Finder)
+    vars(builtins).update(input=input, exit=exit, quit=exit, help=lambda *_: None)
+    clocks = {name: advanced(getattr(time, name)) for name in ("time", "monotonic", "perf_counter")}
+    vars(time).update(clocks, sleep=sleep)
+    connect()

@@ -1,0 +1,268 @@
+//! Claims about a run, which a script records as test cases.
+
+use std::cmp::Ordering;
+use std::ops::Not;
+
+use pedalier_core::{Component, Feedback, GraderError, Part, Report, message};
+
+use crate::explain::{self, Failure, Subject, shown};
+use crate::testing::{Entry, OutputMatch, Recorder, TextRule};
+use crate::value::Closeness;
+use crate::{Run, Value};
+
+/// A claim about a [`Run`]. Pass it to [`report.assert`](crate::SandboxReport::assert), and put `!`
+/// before it for the opposite claim. A run that crashed fails both.
+///
+/// ```
+/// use pedalier_core::{Report, Submission};
+/// use pedalier_sandbox::{SandboxReport, args};
+///
+/// let mut report = Report::new(Submission::from_code("def ordered(xs):\n    xs.sort()\n    return xs"));
+/// let run = report.sandbox().call("ordered", args![[2, 1]])?;
+/// assert!(report.assert(run.equals([1, 2]).points(2)));
+/// assert!(report.assert(!run.contains(3)));
+/// assert!(!report.assert(run.keeps_arguments()));
+/// # Ok::<(), pedalier_core::GraderError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "pass it to `report.assert`"]
+pub struct Assertion<'r> {
+    run: &'r Run,
+    /// `None` if neither the claim nor its opposite is true.
+    truth: Option<bool>,
+    negated: bool,
+    /// The words after "should".
+    wanted: Component,
+    about: About,
+    points: Option<f64>,
+    hidden: bool,
+    name: Option<String>,
+    hint: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+enum About {
+    Value,
+    Equality(Value),
+    Output(TextRule),
+    Ending,
+    Arguments,
+}
+
+/// Assertions.
+impl Run {
+    fn claim(&self, about: About, truth: Option<bool>, wanted: impl Into<Component>) -> Assertion<'_> {
+        let truth = truth.filter(|_| self.succeeded() || matches!(about, About::Ending));
+        let wanted = wanted.into();
+        Assertion {
+            run: self,
+            truth,
+            negated: false,
+            wanted,
+            about,
+            points: None,
+            hidden: false,
+            name: None,
+            hint: None,
+        }
+    }
+
+    fn value_claim(&self, truth: Option<bool>, wanted: &'static str, other: &Value) -> Assertion<'_> {
+        self.claim(About::Value, truth, message!(wanted, other = shown(other)))
+    }
+
+    /// The value equals `expected`.
+    pub fn equals(&self, expected: impl Into<Value>) -> Assertion<'_> {
+        let expected = expected.into();
+        let claim = self.value_claim(Some(self.value == expected), "be {other}", &expected);
+        Assertion { about: About::Equality(expected), ..claim }
+    }
+
+    /// The value equals `expected`, with each number in it off by at most `tolerance`.
+    pub fn is_near(&self, expected: impl Into<Value>, tolerance: f64) -> Assertion<'_> {
+        let expected = expected.into();
+        self.value_claim(
+            Some(self.value.equals(&expected, Closeness::Within(tolerance))),
+            "be close to {other}",
+            &expected,
+        )
+    }
+
+    fn ordered(&self, other: Value, test: fn(Ordering) -> bool, wanted: &'static str) -> Assertion<'_> {
+        self.value_claim(self.value.partial_cmp(&other).map(test), wanted, &other)
+    }
+
+    /// The value is `< bound`.
+    pub fn is_less_than(&self, bound: impl Into<Value>) -> Assertion<'_> {
+        self.ordered(bound.into(), Ordering::is_lt, "be less than {other}")
+    }
+
+    /// The value is `<= bound`.
+    pub fn is_at_most(&self, bound: impl Into<Value>) -> Assertion<'_> {
+        self.ordered(bound.into(), Ordering::is_le, "be at most {other}")
+    }
+
+    /// The value is `> bound`.
+    pub fn is_greater_than(&self, bound: impl Into<Value>) -> Assertion<'_> {
+        self.ordered(bound.into(), Ordering::is_gt, "be greater than {other}")
+    }
+
+    /// The value is `>= bound`.
+    pub fn is_at_least(&self, bound: impl Into<Value>) -> Assertion<'_> {
+        self.ordered(bound.into(), Ordering::is_ge, "be at least {other}")
+    }
+
+    /// `item in value`
+    pub fn contains(&self, item: impl Into<Value>) -> Assertion<'_> {
+        let item = item.into();
+        self.value_claim(self.value.contains(&item), "contain {other}", &item)
+    }
+
+    /// `value in container`
+    pub fn is_in(&self, container: impl Into<Value>) -> Assertion<'_> {
+        let container = container.into();
+        self.value_claim(container.contains(&self.value), "be in {other}", &container)
+    }
+
+    /// The value has this `len`.
+    pub fn has_length(&self, length: usize) -> Assertion<'_> {
+        self.value_claim(
+            self.value.length().map(|found| found == length),
+            "have a length of {other}",
+            &length.into(),
+        )
+    }
+
+    /// The value's [type](Value::type_name) has this name, such as `int` or `Account`.
+    pub fn has_type(&self, name: &str) -> Assertion<'_> {
+        self.claim(
+            About::Value,
+            Some(self.value.type_name() == name),
+            message!("be of type `{name}`", name = name),
+        )
+    }
+
+    /// An `if` would take the value as true. `None` fails this and its opposite, so that a
+    /// function that returns nothing earns nothing.
+    pub fn is_true(&self) -> Assertion<'_> {
+        self.claim(About::Value, (!self.value.is_none()).then(|| self.value.is_truthy()), "be true")
+    }
+
+    /// The value is a string in which this regular expression is found.
+    pub fn matches(&self, pattern: &str) -> Result<Assertion<'_>, GraderError> {
+        let regex = regex::Regex::new(pattern).map_err(GraderError::new)?;
+        let wanted = message!("match the pattern `{pattern}`", pattern = pattern);
+        Ok(self.claim(About::Value, self.value.as_str().map(|text| regex.is_match(text)), wanted))
+    }
+
+    fn output_claim(&self, rule: TextRule, wanted: &'static str) -> Assertion<'_> {
+        let (truth, wanted) = (rule.accepts(&self.output), message!(wanted, text = &rule.expected));
+        self.claim(About::Output(rule), Some(truth), wanted)
+    }
+
+    /// The output is `text`, apart from spaces at the ends of lines and blank lines at the end.
+    pub fn prints(&self, text: &str) -> Assertion<'_> {
+        self.output_claim(TextRule::exact(text), "print `{text}`")
+    }
+
+    /// The output has `text` in it.
+    pub fn output_contains(&self, text: &str) -> Assertion<'_> {
+        self.output_claim(
+            TextRule { compare: OutputMatch::Contains, ..TextRule::exact(text) },
+            "print anything with `{text}` in it",
+        )
+    }
+
+    /// This regular expression is found in the output. `^` and `$` match at the ends of each line.
+    pub fn output_matches(&self, pattern: &str) -> Result<Assertion<'_>, GraderError> {
+        let rule = TextRule { compare: OutputMatch::Regex, ..TextRule::exact(pattern) }.compiled()?;
+        Ok(self.output_claim(rule, "print anything that matches `{text}`"))
+    }
+
+    /// The student's code raised this class of exception, or one that inherits from it.
+    pub fn raises(&self, class: &str) -> Assertion<'_> {
+        let raised = self.raised(class);
+        let truth = (raised || self.succeeded()).then_some(raised);
+        self.claim(About::Ending, truth, message!("raise `{class}`", class = class))
+    }
+
+    /// It [ended normally](Run::succeeded).
+    pub fn finishes(&self) -> Assertion<'_> {
+        self.claim(About::Ending, Some(self.succeeded()), "run to its end")
+    }
+
+    /// A [`call`](crate::Sandbox::call) left its arguments as they were.
+    pub fn keeps_arguments(&self) -> Assertion<'_> {
+        self.claim(
+            About::Arguments,
+            Some(self.changed_argument().is_none()),
+            "leave its arguments as they were",
+        )
+    }
+
+    fn changed_argument(&self) -> Option<&(Value, Value)> {
+        self.arguments.iter().find(|(before, after)| !before.equals(after, Closeness::Exact))
+    }
+
+    /// Explains to a beginner why it did not end normally, unless it did. The feedback rests on a
+    /// test; give it [`Basis::Rule`](pedalier_core::Basis::Rule) if none is recorded with it.
+    pub fn explain(&self, report: &Report) -> Option<Feedback> {
+        (!self.succeeded()).then(|| explain::ending(self, Subject::of(self), report))
+    }
+}
+
+impl Assertion<'_> {
+    /// Whether the claim is true.
+    pub fn holds(&self) -> bool {
+        self.truth == Some(!self.negated)
+    }
+
+    crate::testing::scoring_options!();
+
+    pub(crate) fn record(self, report: &mut Report) -> bool {
+        let failure = (!self.holds()).then(|| self.failure(report));
+        let entry = Entry {
+            name: self.name.clone().unwrap_or_else(|| Subject::of(self.run).name()),
+            points: self.points.unwrap_or(1.0).max(0.0),
+            hidden: self.hidden,
+            hint: self.hint.as_deref(),
+        };
+        Recorder::default().record(report, entry, self.run, failure);
+        self.holds()
+    }
+
+    fn failure(&self, report: &Report) -> Feedback {
+        let (run, subject) = (self.run, Subject::of(self.run));
+        let found = match (&self.about, run.changed_argument()) {
+            _ if !run.succeeded() => return explain::ending(run, subject, report),
+            (About::Equality(expected), _) if !self.negated => {
+                return explain::wrong_value(run, expected, subject, report);
+            }
+            (About::Output(rule), _) if !self.negated => return explain::wrong_output(run, rule, subject),
+            (About::Value | About::Equality(_), _) => message!("it was {value}.", value = shown(&run.value)),
+            (About::Output(_), _) => {
+                message!("it printed:{output}", output = Part::block(explain::excerpt(&run.output)))
+            }
+            (About::Ending, _) => "it ended without an error.".into(),
+            (About::Arguments, Some((before, after))) => {
+                message!("it changed {before} into {after}.", before = shown(before), after = shown(after))
+            }
+            (About::Arguments, None) => "nothing changed.".into(),
+        };
+        explain::FAILED_ASSERTION.failure().mistake(message!(
+            "{subject} should {not}{wanted}, but {found}",
+            subject = subject.phrase(),
+            not = if self.negated { "not " } else { "" },
+            wanted = self.wanted.clone(),
+            found = found,
+        ))
+    }
+}
+
+impl Not for Assertion<'_> {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Assertion { negated: !self.negated, ..self }
+    }
+}

@@ -1,0 +1,79 @@
+//! Confinement on Linux: seccomp for system calls, and Landlock or else a broker for files.
+
+mod broker;
+mod syscalls;
+
+use std::io::{self, Write};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use landlock::{
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, make_bitflags,
+    path_beneath_rules,
+};
+use pedalier_core::GraderError;
+
+use super::{Reach, impossible};
+use crate::{Value, args};
+
+/// The one file outside its folder that a program may write.
+const NULL: &str = "/dev/null";
+
+/// The rules for one worker.
+pub(crate) struct Guards {
+    /// Unless the kernel lacks Landlock: the rules, and a descriptor for them that the worker inherits.
+    landlock: Option<(RulesetCreated, OwnedFd)>,
+}
+
+impl Guards {
+    /// Starts the rules for the worker that `command` will become.
+    pub fn new(command: &mut Command) -> Result<Guards, GraderError> {
+        let rules = Ruleset::default().handle_access(AccessFs::from_all(ABI::V3)).and_then(Ruleset::create);
+        let landlock = rules.ok().and_then(|rules| {
+            let descriptor: Option<OwnedFd> = rules.try_clone().ok()?.into();
+            Some((rules, descriptor?))
+        });
+        let guards = Guards { landlock };
+        if let Some(ruleset) = guards.ruleset() {
+            // SAFETY: `fcntl` is safe to call between fork and exec.
+            unsafe {
+                command.pre_exec(move || match libc::fcntl(ruleset, libc::F_SETFD, 0) {
+                    0 => Ok(()),
+                    _ => Err(io::Error::last_os_error()),
+                });
+            }
+        }
+        Ok(guards)
+    }
+
+    fn ruleset(&self) -> Option<RawFd> {
+        self.landlock.as_ref().map(|(_, descriptor)| descriptor.as_raw_fd())
+    }
+
+    /// The `guards` argument of the harness's `main`.
+    pub fn for_harness(&self) -> Result<Value, GraderError> {
+        let brokered = if self.landlock.is_some() { Value::None } else { syscalls::brokered()? };
+        let filters = [syscalls::allowed()?, syscalls::ignored()?];
+        let ruleset = self.ruleset().unwrap_or(-1);
+        Ok(args![syscalls::numbers(), ruleset, filters, brokered, syscalls::childless()?].into())
+    }
+
+    /// Completes the rules, and tells the worker to take them on.
+    pub fn enforce(self, reach: Reach, mut control: &UnixStream) -> Result<(), GraderError> {
+        let Some((rules, _)) = self.landlock else {
+            control.write_all(b"!").map_err(impossible)?;
+            return broker::start(reach, control)
+                .map_err(|error| impossible(format!("no Landlock, and {error}")));
+        };
+        let read = make_bitflags!(AccessFs::{ReadFile | ReadDir});
+        let write = make_bitflags!(AccessFs::{WriteFile | Truncate});
+        let arrange = make_bitflags!(AccessFs::{MakeReg | MakeDir | RemoveFile | RemoveDir | Refer});
+        let all = path_beneath_rules(&reach.readable, read)
+            .chain(path_beneath_rules([NULL], read | write))
+            .chain(path_beneath_rules([&reach.folder], read | write | arrange));
+        rules.add_rules(all).map_err(impossible)?;
+        control.write_all(b"!").map_err(impossible)
+    }
+}

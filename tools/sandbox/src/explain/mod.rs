@@ -1,0 +1,114 @@
+//! Puts what went wrong in a run into a beginner's words.
+
+mod causes;
+mod exceptions;
+mod labels;
+mod output;
+mod stops;
+mod values;
+
+pub use labels::labels;
+pub(crate) use labels::{FAILED_ASSERTION, HIDDEN_TEST_FAILED, NOTHING_RAISED};
+pub(crate) use output::{excerpt, wrong_output};
+use pedalier_core::words::{list, shorten};
+use pedalier_core::{Basis, Component, Feedback, Label, Part, Report, message};
+pub(crate) use stops::ending;
+pub(crate) use values::wrong_value;
+
+use crate::{Frame, Run, Value};
+
+/// The most characters of a value or call that a sentence shows.
+const MAX_SHOWN: usize = 300;
+
+/// Starts the feedback on a failed test.
+pub(crate) trait Failure {
+    fn failure(&self) -> Feedback;
+}
+
+impl Failure for Label {
+    fn failure(&self) -> Feedback {
+        self.feedback().basis(Basis::Test)
+    }
+}
+
+/// What was tried: a call or else the whole program, and what was typed in.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Subject<'a> {
+    pub call: Option<&'a str>,
+    pub input: &'a [String],
+}
+
+impl<'a> Subject<'a> {
+    /// Importing the file, before any call.
+    pub const IMPORT: Subject<'static> = Subject { call: Some(""), input: &[] };
+
+    pub fn of(run: &'a Run) -> Self {
+        Subject { call: Some(run.code.as_str()).filter(|code| !code.is_empty()), input: &[] }
+    }
+
+    /// Its name in the table of tests.
+    pub fn name(self) -> String {
+        let name = match (self.call, self.input) {
+            (Some(call), []) => call.to_owned(),
+            (Some(call), input) => format!("{call} with input {}", input.join(", ")),
+            (None, []) => "Running the program".to_owned(),
+            (None, input) => format!("Input: {}", input.join(", ")),
+        };
+        shorten(&name.replace('\n', "; "), MAX_SHOWN)
+    }
+
+    /// The start of a sentence about it.
+    pub fn phrase(self) -> Component {
+        let typed = || {
+            let quoted = |line: &String| Value::from(line).to_string();
+            shorten(&list(self.input.iter().map(quoted), "and then"), MAX_SHOWN)
+        };
+        let (template, call) = match (self.call, self.input) {
+            (Some(""), _) => return "Before any test could run, your file".into(),
+            (None, []) => return "Your program".into(),
+            (None, _) => return message!("With the input {input}, your program", input = typed()),
+            (Some(call), []) => ("{call}", call),
+            (Some(call), _) => ("With the input {input}, {call}", call),
+        };
+        match call.rsplit_once('\n') {
+            Some((before, last)) if !last.starts_with([' ', '\t', ')', ']', '}']) => {
+                let last = Subject { call: Some(last), ..self }.phrase();
+                message!(
+                    "The test ran this code first:{before}{last}",
+                    before = Part::block(before),
+                    last = last
+                )
+            }
+            _ => message!(template, input = typed(), call = Part::code(shorten(call, MAX_SHOWN))),
+        }
+    }
+}
+
+/// A value within a sentence.
+pub(crate) fn shown(value: &Value) -> Part<'static> {
+    Part::code(shorten(&value.to_string(), MAX_SHOWN))
+}
+
+/// Whether there is no program to run.
+pub(crate) fn is_blank(report: &Report) -> bool {
+    report.submission().main().is_none_or(|file| file.bytes().trim_ascii().is_empty())
+}
+
+/// Where a frame is, within a sentence.
+fn place(frame: &Frame) -> Part<'static> {
+    match &frame.file {
+        None => Part::Line(frame.line),
+        Some(file) => message!("line {line} of `{file}`", line = frame.line as usize, file = file).into(),
+    }
+}
+
+/// The frames that are really in the submission. A program can make up others.
+fn own_frames<'f>(frames: &'f [Frame], report: &Report) -> Vec<&'f Frame> {
+    let exists = |frame: &&Frame| {
+        let file = report.submission().file(frame.file.as_deref());
+        file.is_some_and(|file| {
+            file.bytes().split(|byte| *byte == b'\n').nth(frame.line as usize - 1).is_some()
+        })
+    };
+    frames.iter().filter(exists).collect()
+}

@@ -1,0 +1,31 @@
+//! The limits that are not settings.
+
+/// The most bytes that one run or call may print. Past it, the program is stopped.
+pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
+
+/// The most bytes in the answer to one run or call. A larger value fails its case.
+pub const MAX_REPLY_BYTES: usize = 8 << 20;
+
+/// The largest file that a program may write. Past it, writing raises `OSError`.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// The most bytes that a program may add to its folder. Past it, the program is stopped.
+pub const MAX_FOLDER_BYTES: u64 = 64 << 20;
+
+/// The most files and folders that a program may add. Past it, the program is stopped.
+pub const MAX_FOLDER_ENTRIES: u64 = 1000;
+
+/// The most files that a program may hold open. Past it, `open` raises `OSError`.
+pub const MAX_OPEN_FILES: u64 = 64;
+
+/// The most threads that a program may keep running. Past it, the program is stopped.
+pub const MAX_THREADS: u64 = 64;
+
+/// How many seconds longer than its time limit a case may stay blocked before it is stopped.
+pub const EXTRA_WAITING_SECONDS: f64 = 1.0;
+
+/// How many of a tool's cases may run out of time, by default. The rest then fail without running.
+pub const MAX_TIMEOUTS: usize = 10;
+
+/// How many seconds the interpreter may take to start. Past it, the submission is left ungraded.
+pub const STARTUP_SECONDS: u64 = 60;

@@ -1,0 +1,212 @@
+//! One forked child, and the conversation with it. Nothing that it says is trusted.
+
+use std::io::{self, Read, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::sync::Arc;
+use std::time::Instant;
+
+use pedalier_core::GraderError;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::watchdog::{TICK, Watchdog};
+use super::worker::{Worker, unusable_folder};
+use super::{Data, Pool, folder};
+use crate::limits::MAX_REPLY_BYTES;
+use crate::value::wire;
+use crate::{Ending, Limit, Run, Value};
+
+/// One thing for the harness to do, which it answers with one reply.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub action: &'static str,
+    arguments: Vec<Value>,
+    /// Text that replaces whatever input is still unread.
+    pub input: Option<String>,
+}
+
+impl Step {
+    pub fn new(action: &'static str, arguments: Vec<Value>) -> Step {
+        Step { action, arguments, input: None }
+    }
+}
+
+/// A child process, with the worker that forked it. Dropping it ends the process.
+pub(crate) struct Child {
+    pool: Arc<Pool>,
+    /// `None` once the child has ended.
+    worker: Option<Worker>,
+    id: Option<u32>,
+    main: String,
+    given: (u64, u64),
+    outbox: Vec<u8>,
+    inbox: Vec<u8>,
+    told_to_end: bool,
+    /// Roughly, the seconds that its slow steps have used.
+    pub spent: f64,
+}
+
+/// What waiting for the child can bring.
+enum Event {
+    Reply(Vec<u8>),
+    Ended(ExitStatus),
+    Passed(Limit),
+    Garbled,
+}
+
+impl Child {
+    /// Forks a child in a folder that holds `files`, of which `main` is the program.
+    pub fn start(pool: &Arc<Pool>, main: &str, files: &[Data]) -> Result<Child, GraderError> {
+        let worker = loop {
+            let idle = pool.take_idle();
+            let was_idle = idle.is_some();
+            let mut worker = idle.map_or_else(|| pool.start_worker(), Ok)?;
+            let filled = folder::fill(&worker.folder, files).map_err(|error| unusable_folder(&error));
+            match filled.and_then(|()| worker.control.write_all(b"!").map_err(lost)) {
+                Ok(()) => break worker,
+                Err(_) if was_idle => {}
+                Err(error) => return Err(error),
+            }
+        };
+        Ok(Child {
+            pool: pool.clone(),
+            worker: Some(worker),
+            id: None,
+            main: main.to_owned(),
+            given: folder::size_of(files),
+            outbox: Vec::new(),
+            inbox: Vec::new(),
+            told_to_end: false,
+            spent: 0.0,
+        })
+    }
+
+    /// Sends one request. After the `last`, the child exits.
+    pub fn send(&mut self, steps: impl IntoIterator<Item = Step>, last: bool) {
+        let value = |step: Step| {
+            Value::from((step.action, step.input.map(|text| Value::Bytes(text.into_bytes())), step.arguments))
+        };
+        let mut request = Vec::with_capacity(4096);
+        wire::encode(&(steps.into_iter().map(value).collect::<Vec<_>>(), last).into(), &mut request);
+        self.outbox.extend((request.len() as u32).to_le_bytes().into_iter().chain(request));
+        self.told_to_end |= last;
+    }
+
+    /// The reply to the next step. An error means that the child was ended from outside.
+    pub fn receive(&mut self) -> Result<Run, GraderError> {
+        let event = self.wait().map_err(lost);
+        let folder = self.worker.as_ref().map(|worker| worker.folder.to_string_lossy()).unwrap_or_default();
+        let ending = match event {
+            Ok(Event::Reply(bytes)) => {
+                match wire::decode(&bytes).and_then(|reply| Run::from_reply(reply, &folder, &self.main)) {
+                    Some(run) => return Ok(run),
+                    None => Ok(Ending::Died),
+                }
+            }
+            Ok(Event::Ended(status)) => {
+                self.release();
+                // A confined program can send no signal, even to itself.
+                let outside = matches!(status.signal(), Some(libc::SIGKILL | libc::SIGTERM | libc::SIGHUP));
+                if outside { Err(lost("it was killed")) } else { Ok(Ending::Died) }
+            }
+            Ok(Event::Passed(limit)) => Ok(Ending::Stopped(limit, Vec::new())),
+            Ok(Event::Garbled) => Ok(Ending::Died),
+            Err(error) => Err(error),
+        };
+        // A child that is still running goes with its worker.
+        self.worker = None;
+        ending.map(Run::ended)
+    }
+
+    fn wait(&mut self) -> io::Result<Event> {
+        let mut watchdog = Watchdog::default();
+        let mut looked = Instant::now();
+        let event = loop {
+            if let Some(event) = self.take_reply() {
+                break event;
+            }
+            if let Some(status) = self.exchange()? {
+                break Event::Ended(status);
+            }
+            if looked.elapsed() >= TICK
+                && let Some(worker) = &self.worker
+            {
+                looked = Instant::now();
+                let overfull = folder::is_overfull(&worker.folder, self.given).then_some(Limit::Disk);
+                let limit = self.id.and_then(|id| watchdog.look(id, self.pool.settings.time_limit));
+                if let Some(limit) = overfull.or(limit) {
+                    break Event::Passed(limit);
+                }
+            }
+        };
+        self.spent += watchdog.spent();
+        Ok(event)
+    }
+
+    fn take_reply(&mut self) -> Option<Event> {
+        let length = u32::from_le_bytes(*self.inbox.first_chunk()?) as usize;
+        if length > MAX_REPLY_BYTES {
+            return Some(Event::Garbled);
+        }
+        let reply = self.inbox.get(4..4 + length)?.to_vec();
+        self.inbox.drain(..4 + length);
+        Some(Event::Reply(reply))
+    }
+
+    /// Moves bytes both ways for at most a tick. Gives the exit status once nothing is left to read.
+    fn exchange(&mut self) -> io::Result<Option<ExitStatus>> {
+        let worker = self.worker.as_mut().ok_or(io::ErrorKind::NotConnected)?;
+        if !self.outbox.is_empty() {
+            self.outbox.drain(..unless_blocked(worker.channel.write(&self.outbox))?);
+        }
+        let wanted = if self.outbox.is_empty() { PollFlags::IN } else { PollFlags::IN | PollFlags::OUT };
+        let mut sockets = [PollFd::new(&worker.channel, wanted), PollFd::new(&worker.control, PollFlags::IN)];
+        let tick = Timespec { tv_sec: 0, tv_nsec: TICK.subsec_nanos().into() };
+        unless_blocked(poll(&mut sockets, Some(&tick)).map_err(io::Error::from))?;
+        let has_news = !sockets[1].revents().is_empty();
+        if has_news && self.id.is_none() {
+            self.id = Some(worker.read_number()?);
+            return Ok(None);
+        }
+        let mut piece = [0; 16 * 1024];
+        let length = unless_blocked(worker.channel.read(&mut piece))?;
+        self.inbox.extend(&piece[..length]);
+        if has_news && length == 0 {
+            return Ok(Some(ExitStatus::from_raw(worker.read_number()? as i32)));
+        }
+        Ok(None)
+    }
+
+    /// Returns the worker to the pool, now that the child has ended.
+    fn release(&mut self) {
+        if let Some(mut worker) = self.worker.take()
+            && worker.clear().is_ok()
+        {
+            self.pool.give_back(worker);
+        }
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        if !self.told_to_end {
+            self.send([], true);
+        }
+        // A child with steps still to answer is not waited for.
+        if self.worker.is_some() && matches!(self.wait(), Ok(Event::Ended(_))) {
+            self.release();
+        }
+    }
+}
+
+fn unless_blocked(result: io::Result<usize>) -> io::Result<usize> {
+    result.or_else(|error| match error.kind() {
+        io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted => Ok(0),
+        _ => Err(error),
+    })
+}
+
+fn lost(reason: impl std::fmt::Display) -> GraderError {
+    GraderError::new(format!("the interpreter was lost while it ran this submission: {reason}"))
+        .fix("check that the machine has memory to spare, and grade it again")
+}

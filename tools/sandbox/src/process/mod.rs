@@ -1,0 +1,138 @@
+//! The processes behind a sandbox: a pool of warm interpreters, each forking one child at a time.
+
+mod child;
+mod folder;
+mod watchdog;
+mod worker;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub(crate) use child::{Child, Step};
+pub(crate) use folder::{Data, is_within_folder};
+use pedalier_core::{Context, GraderError, Settings};
+use worker::{Interpreter, Worker};
+
+use crate::{Ending, Value, args};
+
+/// The most pieces of compiled code that a pool remembers.
+const MAX_COMPILED: usize = 4096;
+
+/// How Python is to read a piece of code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Mode {
+    Statements,
+    Expression,
+}
+
+/// A grader's warm interpreters. It grows to one for each caller at a time.
+pub(crate) struct Pool {
+    pub settings: Settings,
+    /// The instructor's data files, read once.
+    pub data: Result<Vec<Data>, GraderError>,
+    /// Known once a worker has started. It is locked while the first one starts.
+    interpreter: Mutex<Option<Interpreter>>,
+    idle: Mutex<Vec<Worker>>,
+    compiled: Mutex<HashMap<(String, Mode), Value>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Pool {
+    /// The grader's pool. No interpreter starts until one is needed.
+    pub fn of(context: &Context) -> Arc<Pool> {
+        context.service(|| Pool {
+            settings: context.settings.clone(),
+            data: folder::read_data(context),
+            interpreter: Mutex::default(),
+            idle: Mutex::default(),
+            compiled: Mutex::default(),
+        })
+    }
+
+    /// Checks the settings, without starting Python.
+    pub fn check(&self) -> Result<(), GraderError> {
+        let Settings { time_limit, memory_limit, .. } = self.settings;
+        if !(0.001..=86_400.0).contains(&time_limit) {
+            return Err(GraderError::new(format!("`time_limit` cannot be {time_limit}"))
+                .fix("give seconds, such as 2.0"));
+        }
+        if !(64..=1 << 24).contains(&memory_limit) {
+            return Err(GraderError::new(format!("`memory_limit` cannot be {memory_limit}"))
+                .fix("give 64 megabytes or more"));
+        }
+        self.data.as_ref().map(drop).map_err(Clone::clone)
+    }
+
+    /// The interpreter's version, such as `3.11`, once one has started.
+    pub fn version(&self) -> String {
+        lock(&self.interpreter).as_ref().map(|known| known.version.clone()).unwrap_or_default()
+    }
+
+    fn take_idle(&self) -> Option<Worker> {
+        lock(&self.idle).pop()
+    }
+
+    fn give_back(&self, worker: Worker) {
+        lock(&self.idle).push(worker);
+    }
+
+    fn start_worker(&self) -> Result<Worker, GraderError> {
+        self.check()?;
+        // The name may lead to a slow wrapper script, so later workers start from the real file.
+        let mut known = lock(&self.interpreter);
+        if let Some(executable) = known.as_ref().map(|known| known.executable.clone()) {
+            drop(known);
+            return Worker::start(&executable, &self.settings).map(|(worker, _)| worker);
+        }
+        let (worker, interpreter) = Worker::start(&self.named_python(), &self.settings)?;
+        *known = Some(interpreter);
+        Ok(worker)
+    }
+
+    fn named_python(&self) -> PathBuf {
+        match &self.settings.python {
+            Some(path) if path.components().count() > 1 => self.settings.folder.join(path),
+            Some(name) => name.clone(),
+            None => std::env::var_os("PEDALIER_PYTHON")
+                .filter(|name| !name.is_empty())
+                .map_or("python3".into(), PathBuf::from),
+        }
+    }
+
+    /// The bytecode of the instructor's code. It is made once, in a child that runs nothing else.
+    pub fn compile(self: &Arc<Self>, pieces: &[(&str, Mode)]) -> Result<Vec<Value>, GraderError> {
+        let keys: Vec<_> = pieces.iter().map(|(source, mode)| ((*source).to_owned(), *mode)).collect();
+        let compiled = lock(&self.compiled);
+        if let Some(all) = keys.iter().map(|key| compiled.get(key).cloned()).collect() {
+            return Ok(all);
+        }
+        drop(compiled);
+        let step = |(source, mode): &(&str, Mode)| {
+            Step::new("precompile", args![*source, if *mode == Mode::Expression { "eval" } else { "exec" }])
+        };
+        let mut child = Child::start(self, "", &[])?;
+        child.send(pieces.iter().map(step), true);
+        let mut all = Vec::new();
+        for (source, _) in pieces {
+            let run = child.receive()?;
+            if run.ending != Ending::Finished {
+                let reason = run.exception().map_or("it is too large", |error| &error.message);
+                let (source, version) = (pedalier_core::words::shorten(source.trim(), 60), self.version());
+                return Err(GraderError::new(format!(
+                    "Python {version} cannot compile `{source}`: {reason}"
+                )));
+            }
+            all.push(run.value);
+        }
+        let mut compiled = lock(&self.compiled);
+        if compiled.len() > MAX_COMPILED {
+            compiled.clear();
+        }
+        compiled.extend(keys.into_iter().zip(all.iter().cloned()));
+        Ok(all)
+    }
+}

@@ -1,0 +1,329 @@
+//! Runs one program, for a grading script or a tool.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use pedalier_core::{Context, File, GraderError, Report, Submission};
+
+use crate::code::Code;
+use crate::process::{Data, Mode, Pool, Step, is_within_folder};
+use crate::session::{Launch, Session};
+use crate::{Assertion, Ending, Limit, Run, Value, args};
+
+const TRACER: &str = include_str!("../harness/pedalier_tracer.py");
+const PATCHES: &str = include_str!("../harness/pedalier_patches.py");
+
+/// The name of a program that has no usable file name, and the module that a lone file becomes.
+const DEFAULT_NAME: &str = "answer";
+
+/// One program, and a confined Python process to run it in.
+///
+/// Set it up, [`run`](Self::run) or [`import`](Self::import) the program, and then look inside
+/// with [`call`](Self::call) and [`evaluate`](Self::evaluate). An `Err` is the grader's or the
+/// machine's fault. Whatever the program does wrong is in the [`Run`].
+///
+/// ```
+/// use pedalier_core::{Report, Submission};
+/// use pedalier_sandbox::{SandboxReport, args};
+///
+/// let code = "def double(n):\n    return n * 2\nprint(double(int(input('n? '))))";
+/// let report = Report::new(Submission::from_code(code));
+/// let mut sandbox = report.sandbox();
+///
+/// let run = sandbox.queue_input(["4"]).run()?;
+/// assert_eq!((run.output.as_str(), run.prompts[0].as_str()), ("8\n", "n? "));
+/// assert_eq!(sandbox.call("double", args!["ab"])?.value, "abab".into());
+/// # Ok::<(), pedalier_core::GraderError>(())
+/// ```
+pub struct Sandbox {
+    pub(crate) pool: Arc<Pool>,
+    main: Option<File>,
+    others: Vec<Data>,
+    supplied: Vec<Data>,
+    patches: Vec<Patch>,
+    before: Vec<String>,
+    input: Option<String>,
+    coverage: bool,
+    calls: bool,
+    step_budget: Option<u64>,
+    session: Option<Session>,
+}
+
+/// A module or function to replace with this code, or else to block.
+struct Patch {
+    mode: Mode,
+    name: String,
+    code: Option<String>,
+}
+
+/// How a program is loaded.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Main,
+    Module,
+}
+
+/// Gives a grading script its sandbox.
+pub trait SandboxReport {
+    /// A new sandbox for this report's submission. No process starts until it is used.
+    fn sandbox(&self) -> Sandbox;
+
+    /// Records an assertion as a test case, explains it if it failed, and says whether it held.
+    fn assert(&mut self, assertion: Assertion<'_>) -> bool;
+}
+
+impl SandboxReport for Report {
+    fn sandbox(&self) -> Sandbox {
+        Sandbox::new(self.context(), self.submission())
+    }
+
+    fn assert(&mut self, assertion: Assertion<'_>) -> bool {
+        assertion.record(self)
+    }
+}
+
+/// Setting up. Apart from input, each change takes effect at the next `run` or `import`.
+impl Sandbox {
+    /// A sandbox for any program, such as a solution, under a grader's settings.
+    pub fn new(context: &Context, submission: &Submission) -> Sandbox {
+        let others = submission.files().skip(usize::from(submission.main().is_some()));
+        let data = |file: &File| Data { name: file.name().to_owned(), bytes: file.bytes().into() };
+        Sandbox {
+            pool: Pool::of(context),
+            main: submission.main().cloned(),
+            others: others.filter(|file| is_within_folder(file.name())).map(data).collect(),
+            supplied: Vec::new(),
+            patches: Vec::new(),
+            before: Vec::new(),
+            input: None,
+            coverage: false,
+            calls: false,
+            step_budget: None,
+            session: None,
+        }
+    }
+
+    /// Puts other code in place of the main file's.
+    pub fn replace_code(&mut self, code: &str) -> &mut Self {
+        self.main = Some(File::new(self.main_name(), code));
+        self.session = None;
+        self
+    }
+
+    /// Adds lines to type in the next run or call. They replace any that earlier ones left unread.
+    pub fn queue_input(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+        self.input.get_or_insert_default().push_str(&typed(lines));
+        self
+    }
+
+    /// Puts a file in the program's folder.
+    pub fn supply_file(&mut self, name: impl Into<String>, content: impl AsRef<[u8]>) -> &mut Self {
+        self.supplied.push(Data { name: name.into(), bytes: content.as_ref().into() });
+        self
+    }
+
+    /// Runs `code` after the prelude and before the program, in the program's own namespace.
+    pub fn before(&mut self, code: impl Into<String>) -> &mut Self {
+        self.before.push(code.into());
+        self
+    }
+
+    /// Makes importing `name`, which may be dotted, give a module with this source.
+    pub fn mock_module(&mut self, name: impl Into<String>, source: impl Into<String>) -> &mut Self {
+        self.patch(Mode::Statements, name.into(), Some(source.into()))
+    }
+
+    /// Makes importing `name` raise `NotAllowed` in the student's own files.
+    pub fn block_module(&mut self, name: impl Into<String>) -> &mut Self {
+        self.patch(Mode::Statements, name.into(), None)
+    }
+
+    /// Replaces a builtin or a module's function, such as `random.randint`, with an expression such
+    /// as `lambda low, high: 4`. In it, `original` is the real function.
+    pub fn mock_function(&mut self, name: impl Into<String>, expression: impl Into<String>) -> &mut Self {
+        self.patch(Mode::Expression, name.into(), Some(expression.into()))
+    }
+
+    /// Makes calling a builtin or a module's function raise `NotAllowed` in the student's own files.
+    pub fn block_function(&mut self, name: impl Into<String>) -> &mut Self {
+        self.patch(Mode::Expression, name.into(), None)
+    }
+
+    fn patch(&mut self, mode: Mode, name: String, code: Option<String>) -> &mut Self {
+        self.patches.push(Patch { mode, name, code });
+        self
+    }
+
+    /// Fills in [`Run::lines`] and [`Run::steps`].
+    pub fn track_coverage(&mut self) -> &mut Self {
+        self.coverage = true;
+        self
+    }
+
+    /// Fills in [`Run::calls`].
+    pub fn track_calls(&mut self) -> &mut Self {
+        self.calls = true;
+        self
+    }
+
+    /// Stops each run or call after this many of the student's lines, the same on every machine.
+    pub fn limit_steps(&mut self, steps: u64) -> &mut Self {
+        self.step_budget = Some(steps);
+        self
+    }
+}
+
+/// Running. What looks inside the program imports it first, unless it has been run or imported.
+impl Sandbox {
+    /// Runs the program as `__main__`, in a fresh process.
+    pub fn run(&mut self) -> Result<Run, GraderError> {
+        self.load(Role::Main)
+    }
+
+    /// Imports the program in a fresh process, so that its `__main__` guard is skipped.
+    pub fn import(&mut self) -> Result<Run, GraderError> {
+        self.load(Role::Module)
+    }
+
+    fn load(&mut self, role: Role) -> Result<Run, GraderError> {
+        self.session = None;
+        let input = self.input.take();
+        let session = self.session.insert(self.open(role, input)?);
+        session.take(&[], false)?;
+        Ok(session.loaded().cloned().unwrap_or_default())
+    }
+
+    /// Runs Python code in the program's namespace, and gives the value of its last line if that
+    /// is an expression. If the program did not load, the run ends as the loading did.
+    pub fn evaluate(&mut self, code: &str) -> Result<Run, GraderError> {
+        self.take(Code::parse(code)?.step(), code.trim().to_owned())
+    }
+
+    /// Reads a global variable.
+    pub fn variable(&mut self, name: &str) -> Result<Run, GraderError> {
+        self.evaluate(name)
+    }
+
+    /// Calls a function, or a method such as `account.deposit`. Build the arguments with [`args!`].
+    pub fn call(
+        &mut self,
+        function: &str,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Result<Run, GraderError> {
+        Code::parse(function)?;
+        let before: Vec<Value> = arguments.into_iter().collect();
+        let written: Vec<String> = before.iter().map(Value::to_string).collect();
+        let step = Step::new("call", args![function, before.clone()]);
+        let mut run = self.take(step, format!("{function}({})", written.join(", ")))?;
+        if let Some([value, after]) = std::mem::take(&mut run.value).into_array() {
+            run.value = value;
+            run.arguments = before.into_iter().zip(after.into_items().unwrap_or_default()).collect();
+        }
+        Ok(run)
+    }
+
+    /// The text of a file in the program's folder, as the run's value.
+    pub fn read_file(&mut self, name: &str) -> Result<Run, GraderError> {
+        self.take(Step::new("read_file", args![name]), format!("open({}).read()", Value::from(name)))
+    }
+
+    fn take(&mut self, mut step: Step, code: String) -> Result<Run, GraderError> {
+        step.input = self.input.take();
+        let session = match self.session.take() {
+            Some(session) => session,
+            None => self.open(Role::Module, None)?,
+        };
+        let session = self.session.insert(session);
+        let run = session.take(&[step], false)?.pop().unwrap_or_else(|| {
+            let failed = session.loaded().filter(|loaded| !loaded.succeeded());
+            Run::ended(
+                failed.map_or(Ending::Stopped(Limit::Time, Vec::new()), |loaded| loaded.ending.clone()),
+            )
+        });
+        Ok(Run { code, ..run })
+    }
+}
+
+impl Sandbox {
+    fn main_name(&self) -> String {
+        let name = self.main.as_ref().map(File::name).filter(|name| is_within_folder(name));
+        name.filter(|_| !self.others.is_empty()).map_or_else(|| format!("{DEFAULT_NAME}.py"), str::to_owned)
+    }
+
+    /// A session that will load the program when it is first used.
+    pub(crate) fn open(&self, role: Role, input: Option<String>) -> Result<Session, GraderError> {
+        let mut launch = self.launch(role)?;
+        launch.program.input = input;
+        Ok(Session::new(launch))
+    }
+
+    /// Why the interpreter cannot compile the program, if it cannot. None of the program runs.
+    pub(crate) fn refusal(&self) -> Result<Option<Run>, GraderError> {
+        let mut launch = self.launch(Role::Module)?;
+        launch.program.action = "prepare_program";
+        let mut session = Session::new(launch);
+        session.take(&[], true)?;
+        Ok(session.loaded().filter(|loaded| !loaded.succeeded()).cloned())
+    }
+
+    pub(crate) fn launch(&self, role: Role) -> Result<Launch, GraderError> {
+        if let Some(file) = self.supplied.iter().find(|file| !is_within_folder(&file.name)) {
+            return Err(GraderError::new(format!("cannot supply `{}`", file.name))
+                .fix("use a relative name without `..`"));
+        }
+        let main = self.main_name();
+        let data = self.pool.data.as_ref().map_err(Clone::clone)?;
+        let mut files: Vec<Data> = self.others.iter().chain(data).chain(&self.supplied).cloned().collect();
+        let has_modules = files.iter().any(|file| file.name.ends_with(".py"));
+        files.extend(self.main.as_ref().map(|file| Data { name: main.clone(), bytes: file.bytes().into() }));
+
+        let module = match role {
+            Role::Main => "__main__",
+            Role::Module => {
+                Path::new(&main).file_stem().and_then(|stem| stem.to_str()).unwrap_or(DEFAULT_NAME)
+            }
+        };
+        let before = std::iter::once(&self.pool.settings.prelude).chain(&self.before);
+        let before: Vec<_> =
+            before.filter(|code| !code.is_empty()).map(|code| (code.as_str(), Mode::Statements)).collect();
+        let begin = args![module, &main, has_modules, self.compiled_patches()?, self.pool.compile(&before)?];
+        let mut setup = vec![Step::new("begin", begin)];
+        if self.coverage || self.calls || self.step_budget.is_some() {
+            setup.push(self.trace_step(self.step_budget)?);
+        }
+        let source = self
+            .main
+            .as_ref()
+            .map(|file| file.text().map_or_else(|| Value::Bytes(file.bytes().into()), Value::from));
+        Ok(Launch {
+            pool: self.pool.clone(),
+            main,
+            files,
+            setup,
+            program: Step::new("program", args![source]),
+        })
+    }
+
+    pub(crate) fn trace_step(&self, step_budget: Option<u64>) -> Result<Step, GraderError> {
+        let tracer = self.pool.compile(&[(TRACER, Mode::Statements)])?.pop();
+        Ok(Step::new("trace", args![tracer, self.main_name(), step_budget, self.calls]))
+    }
+
+    fn compiled_patches(&self) -> Result<Value, GraderError> {
+        if self.patches.is_empty() {
+            return Ok(Value::None);
+        }
+        let mut patches = Vec::new();
+        for Patch { mode, name, code } in &self.patches {
+            let code = code.as_ref().map(|code| self.pool.compile(&[(code, *mode)])).transpose()?;
+            let kind = if *mode == Mode::Expression { "function" } else { "module" };
+            patches.push((kind, name, code.and_then(|mut code| code.pop())));
+        }
+        Ok((self.pool.compile(&[(PATCHES, Mode::Statements)])?.pop(), patches).into())
+    }
+}
+
+/// Lines as they arrive from a keyboard.
+pub(crate) fn typed(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    lines.into_iter().map(|line| format!("{}\n", line.as_ref())).collect()
+}

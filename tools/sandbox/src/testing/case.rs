@@ -1,0 +1,101 @@
+//! A case of either tool, checked and ready to judge a run.
+
+use pedalier_core::{Feedback, GraderError, Part, Report, message};
+
+use super::{Suite, TextRule};
+use crate::code::Code;
+use crate::explain::{self, Failure, Subject};
+use crate::value::Closeness;
+use crate::{Run, Value};
+
+/// Every case of a grader's `unit_test` and `output_test` tools. They announce it to other tools:
+/// `context.announced::<TestCases>()`.
+#[derive(Clone, Debug, Default)]
+pub struct TestCases {
+    pub(crate) suites: Vec<Suite>,
+}
+
+impl TestCases {
+    /// The cases in running order: tool by tool, and within a tool the visible ones first.
+    pub fn iter(&self) -> impl Iterator<Item = &TestCase> {
+        self.suites.iter().flat_map(|suite| &suite.cases)
+    }
+}
+
+/// One case of a `unit_test` or an `output_test`.
+#[derive(Clone, Debug, Default)]
+pub struct TestCase {
+    /// The code that a unit test runs. An output test has none: it runs the whole program.
+    pub call: Option<String>,
+    /// The lines to type in.
+    pub input: Vec<String>,
+    /// The value that the call must give, if it must give one.
+    pub value: Option<Value>,
+    /// The exception that the call must raise, if it must raise one.
+    pub raises: Option<String>,
+    /// Whether students may learn nothing of it.
+    pub hidden: bool,
+    pub(super) points: f64,
+    pub(super) name: Option<String>,
+    pub(super) hint: Option<String>,
+    pub(super) code: Code,
+    pub(super) output: Option<TextRule>,
+    pub(super) tolerance: f64,
+    pub(super) any_order: bool,
+}
+
+impl TestCase {
+    /// What must be printed, if that is checked.
+    pub fn output(&self) -> Option<&str> {
+        self.output.as_ref().map(|rule| rule.expected.as_str())
+    }
+
+    /// Whether `run` passes this case.
+    pub fn passes(&self, run: &Run) -> bool {
+        self.ends_well(run)
+            && self.has_value(run)
+            && self.output.as_ref().is_none_or(|rule| rule.accepts(&run.output))
+    }
+
+    fn ends_well(&self, run: &Run) -> bool {
+        self.raises.as_ref().map_or(run.succeeded(), |class| run.raised(class))
+    }
+
+    fn has_value(&self, run: &Run) -> bool {
+        let equals = if self.any_order { Value::equals_in_any_order } else { Value::equals };
+        self.value.as_ref().is_none_or(|value| equals(value, &run.value, Closeness::Within(self.tolerance)))
+    }
+
+    pub(super) fn checked(self) -> Result<TestCase, GraderError> {
+        for (key, number) in [("points", self.points), ("tolerance", self.tolerance)] {
+            if !(number.is_finite() && number >= 0.0) {
+                return Err(GraderError::new(format!("`{key}` cannot be {number}")).fix("use 0 or more"));
+            }
+        }
+        Ok(self)
+    }
+
+    pub(super) fn subject(&self) -> Subject<'_> {
+        Subject { call: self.call.as_deref(), input: &self.input }
+    }
+
+    /// Why `run` does not pass.
+    pub(super) fn failure(&self, run: &Run, report: &Report) -> Feedback {
+        let subject = self.subject();
+        match (&self.raises, &self.value, &self.output) {
+            (Some(class), ..) if run.succeeded() => explain::NOTHING_RAISED.failure().mistake(message!(
+                "{subject} should raise `{class}`, but it returned {value}.",
+                subject = subject.phrase(),
+                class = class,
+                value = explain::shown(&run.value),
+            )),
+            (Some(class), ..) if !self.ends_well(run) => explain::ending(run, subject, report)
+                .constraint(message!("The test expects it to raise {class}.", class = Part::code(class))),
+            (_, Some(value), _) if self.ends_well(run) && !self.has_value(run) => {
+                explain::wrong_value(run, value, subject, report)
+            }
+            (.., Some(rule)) if self.ends_well(run) => explain::wrong_output(run, rule, subject),
+            _ => explain::ending(run, subject, report),
+        }
+    }
+}

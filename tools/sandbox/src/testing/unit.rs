@@ -1,0 +1,191 @@
+//! The `unit_test` tool.
+
+use pedalier_core::{Context, GraderError, Report, Stage, TestCalls, Tool};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Suite, TestCase, TestCases, TextRule};
+use crate::code::Code;
+use crate::process::Pool;
+
+/// Imports the submission, makes each call in one process, and checks what comes back.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UnitTest {
+    /// The cases. They run in this order, the visible ones first.
+    pub cases: Vec<UnitCase>,
+    /// How far a number may be from the expected one. Rounding errors are always allowed for.
+    #[serde(default)]
+    pub tolerance: f64,
+    /// Accepts a returned list or tuple whose items are in another order.
+    #[serde(default)]
+    pub any_order: bool,
+    /// How many cases may run out of time before the rest fail without running. 10 by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_timeouts: Option<usize>,
+    #[serde(skip)]
+    suite: Suite,
+}
+
+/// One call, and what it must return, print or raise.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UnitCase {
+    /// The code to run: an expression, perhaps after some statements.
+    pub call: String,
+    /// The value that it must give, as a Python literal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expect: Option<String>,
+    /// What it must print.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prints: Option<String>,
+    /// The class of exception that it must raise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub raises: Option<String>,
+    /// The lines to type in when it asks for input.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub input: Vec<String>,
+    /// What the case is worth. 1 by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// Keeps the call and its result from students.
+    #[serde(default)]
+    pub hidden: bool,
+    /// A name to show in place of the call. A hidden case's name is not shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// What to try when it fails. It is shown for a hidden case too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+}
+
+impl UnitTest {
+    /// A test with no cases yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a call, and the Python literal that it must equal.
+    #[must_use]
+    pub fn case(self, call: impl Into<String>, expect: impl Into<String>) -> Self {
+        self.with(UnitCase::new(call).expect(expect))
+    }
+
+    /// Adds a case that students learn nothing of.
+    #[must_use]
+    pub fn hidden(self, call: impl Into<String>, expect: impl Into<String>) -> Self {
+        self.with(UnitCase::new(call).expect(expect).hidden())
+    }
+
+    /// Adds a case with options.
+    #[must_use]
+    pub fn with(mut self, case: UnitCase) -> Self {
+        self.cases.push(case);
+        self
+    }
+
+    /// Lets numbers be this far from the expected ones.
+    #[must_use]
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        UnitTest { tolerance, ..self }
+    }
+
+    /// Accepts a returned list or tuple whose items are in another order.
+    #[must_use]
+    pub fn any_order(self) -> Self {
+        UnitTest { any_order: true, ..self }
+    }
+
+    fn suite(&self) -> Result<Suite, GraderError> {
+        Suite::new(self.cases.iter().map(|case| self.compile(case)), self.max_timeouts)
+    }
+
+    fn compile(&self, case: &UnitCase) -> Result<TestCase, GraderError> {
+        let code = Code::parse(&case.call)?;
+        let fault = match (&case.expect, &case.prints, &case.raises) {
+            (None, None, None) => Some(("it checks nothing", "add `expect`, `prints` or `raises`")),
+            (Some(_), _, Some(_)) => {
+                Some(("a call cannot both return and raise", "drop `expect` or `raises`"))
+            }
+            (Some(_), ..) if !code.has_value() => {
+                Some(("`call` gives no value", "end it with an expression"))
+            }
+            _ => None,
+        };
+        if let Some((problem, fix)) = fault {
+            return Err(GraderError::new(problem).fix(fix));
+        }
+        Ok(TestCase {
+            call: Some(case.call.trim().to_owned()),
+            input: case.input.clone(),
+            value: case.expect.as_deref().map(str::parse).transpose()?,
+            raises: case.raises.clone(),
+            hidden: case.hidden,
+            points: case.points.unwrap_or(1.0),
+            name: case.name.clone(),
+            hint: case.hint.clone(),
+            code,
+            output: case.prints.as_deref().map(TextRule::exact),
+            tolerance: self.tolerance,
+            any_order: self.any_order,
+        })
+    }
+}
+
+impl UnitCase {
+    /// A case that runs `call`, and checks nothing yet.
+    pub fn new(call: impl Into<String>) -> Self {
+        UnitCase { call: call.into(), ..Self::default() }
+    }
+
+    /// Sets the value that it must give, as a Python literal.
+    #[must_use]
+    pub fn expect(self, literal: impl Into<String>) -> Self {
+        UnitCase { expect: Some(literal.into()), ..self }
+    }
+
+    /// Sets what it must print.
+    #[must_use]
+    pub fn prints(self, output: impl Into<String>) -> Self {
+        UnitCase { prints: Some(output.into()), ..self }
+    }
+
+    /// Sets the class of exception that it must raise.
+    #[must_use]
+    pub fn raises(self, class: impl Into<String>) -> Self {
+        UnitCase { raises: Some(class.into()), ..self }
+    }
+
+    super::case_options!();
+}
+
+pedalier_core::tool_schema!("unit_test" => UnitTest);
+
+#[typetag::serde(name = "unit_test")]
+impl Tool for UnitTest {
+    fn name(&self) -> &'static str {
+        "unit_test"
+    }
+
+    fn stage(&self) -> Stage {
+        Stage::Dynamic
+    }
+
+    fn announce(&self, context: &mut Context) {
+        let calls = context.announce::<TestCalls>();
+        for case in &self.cases {
+            (if case.hidden { &mut calls.hidden } else { &mut calls.visible })
+                .push(case.call.trim().to_owned());
+        }
+        context.announce::<TestCases>().suites.extend(self.suite());
+    }
+
+    fn prepare(&mut self, context: &Context) -> Result<(), GraderError> {
+        self.suite = self.suite()?;
+        Pool::of(context).check()
+    }
+
+    fn run(&self, report: &mut Report) -> Result<(), GraderError> {
+        self.suite.grade(report)
+    }
+}

@@ -1,0 +1,147 @@
+//! Python's `==` and `<` on plain data.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use num_bigint::BigInt;
+use num_traits::FromPrimitive;
+
+use super::Value;
+
+/// The share of their size by which two floats may differ and still be equal.
+pub const FLOAT_TOLERANCE: f64 = 1e-9;
+
+/// How near to zero a float must be to equal it, since no share of zero allows for rounding.
+const NEARLY_ZERO: f64 = 1e-12;
+
+/// The most by which a float may miss a whole number, however large, and still equal it.
+const NEARLY_WHOLE: f64 = 1e-6;
+
+/// How near two numbers must be.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Closeness {
+    Exact,
+    /// Apart only by rounding, or by at most this much.
+    Within(f64),
+}
+
+impl Value {
+    pub(crate) fn equals(&self, other: &Value, closeness: Closeness) -> bool {
+        let same = |a: &Value, b: &Value| a.equals(b, closeness);
+        match (self.data(), other.data()) {
+            (Value::None, Value::None) => true,
+            (Value::Str(a), Value::Str(b)) => a == b,
+            (Value::Bytes(a), Value::Bytes(b)) => a == b,
+            (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+            }
+            (Value::Set(a), Value::Set(b)) => pair_up(a, b, |item| item, same),
+            (Value::Dict(a), Value::Dict(b)) => {
+                pair_up(a, b, |(key, _)| key, |a, b| same(&a.0, &b.0) && same(&a.1, &b.1))
+            }
+            (Value::Complex(real, imaginary), other) | (other, Value::Complex(real, imaginary)) => {
+                let (other_real, other_imaginary) = match other {
+                    Value::Complex(real, imaginary) => (&Value::Float(*real), *imaginary),
+                    _ => (other, 0.0),
+                };
+                same(&Value::Float(*real), other_real) && same(&(*imaginary).into(), &other_imaginary.into())
+            }
+            (a, b) => order_numbers(a, b).is_some_and(|order| order.is_eq() || are_close(a, b, closeness)),
+        }
+    }
+
+    /// Whether two lists or tuples hold the same items, in any order.
+    pub(crate) fn equals_in_any_order(&self, other: &Value, closeness: Closeness) -> bool {
+        match (self.data(), other.data()) {
+            (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
+                pair_up(a, b, |item| item, |a, b| a.equals(b, closeness))
+            }
+            (a, b) => a.equals(b, closeness),
+        }
+    }
+
+    /// Equal for values that are exactly equal, and seldom otherwise.
+    fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        match self.data() {
+            Value::Str(text) => text.hash(&mut hasher),
+            Value::Bytes(bytes) => bytes.hash(&mut hasher),
+            Value::List(items) | Value::Tuple(items) => {
+                items.iter().for_each(|item| item.fingerprint().hash(&mut hasher));
+            }
+            other => other.as_float().map(f64::to_bits).hash(&mut hasher),
+        }
+        hasher.finish()
+    }
+}
+
+/// Whether each item of `left` has its own partner in `right`, with none left over.
+fn pair_up<T>(left: &[T], right: &[T], key: fn(&T) -> &Value, same: impl Fn(&T, &T) -> bool) -> bool {
+    if left.len() != right.len() {
+        return false;
+    }
+    let mut likely: HashMap<u64, Vec<usize>> = HashMap::new();
+    for (index, item) in right.iter().enumerate() {
+        likely.entry(key(item).fingerprint()).or_default().push(index);
+    }
+    let mut taken = vec![false; right.len()];
+    left.iter().all(|item| {
+        let likely = likely.get(&key(item).fingerprint()).into_iter().flatten().copied();
+        let partner = likely.chain(0..right.len()).find(|&index| !taken[index] && same(item, &right[index]));
+        partner.map(|index| taken[index] = true).is_some()
+    })
+}
+
+fn whole(value: &Value) -> Option<BigInt> {
+    match value {
+        Value::BigInt(value) => Some((**value).clone()),
+        Value::Float(value) if value.fract() == 0.0 => BigInt::from_f64(*value),
+        other => other.as_int().map(BigInt::from),
+    }
+}
+
+/// The exact order of two real numbers.
+fn order_numbers(a: &Value, b: &Value) -> Option<Ordering> {
+    if let (Some(a), Some(b)) = (a.as_int(), b.as_int()) {
+        return Some(a.cmp(&b));
+    }
+    match (whole(a), whole(b)) {
+        (Some(a), Some(b)) => Some(a.cmp(&b)),
+        _ => a.as_float()?.partial_cmp(&b.as_float()?),
+    }
+}
+
+fn are_close(a: &Value, b: &Value, closeness: Closeness) -> bool {
+    let (Closeness::Within(allowed), Some(x), Some(y)) = (closeness, a.as_float(), b.as_float()) else {
+        return false;
+    };
+    let gap = (x - y).abs();
+    let rounding = if x == 0.0 || y == 0.0 { NEARLY_ZERO } else { FLOAT_TOLERANCE * x.abs().max(y.abs()) };
+    let rounded = match (a, b) {
+        (Value::Float(_), Value::Float(_)) => gap <= rounding,
+        // A gap of zero here means that the float lost some of the integer's digits.
+        (Value::Float(_), _) | (_, Value::Float(_)) => gap > 0.0 && gap <= rounding.min(NEARLY_WHOLE),
+        _ => false,
+    };
+    gap.is_finite() && (rounded || (allowed > 0.0 && gap <= allowed * (1.0 + FLOAT_TOLERANCE)))
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Value) -> bool {
+        self.equals(other, Closeness::Within(0.0))
+    }
+}
+
+/// Numbers, strings, lists and tuples have an order, each among their own kind.
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Value) -> Option<Ordering> {
+        match (self.data(), other.data()) {
+            (a, b) if a == b => Some(Ordering::Equal),
+            (Value::Str(a), Value::Str(b)) => a.partial_cmp(b),
+            (Value::Bytes(a), Value::Bytes(b)) => a.partial_cmp(b),
+            (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => a.partial_cmp(b),
+            (a, b) => order_numbers(a, b),
+        }
+    }
+}
