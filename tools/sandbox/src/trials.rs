@@ -7,6 +7,7 @@ use pedalier_core::{Context, GraderError, Submission};
 use crate::process::{Child, Step};
 use crate::sandbox::{Role, typed};
 use crate::session::{Launch, check_setup};
+use crate::testing::Suite;
 use crate::{Ending, Limit, Run, Sandbox, TestCase, TestCases, args};
 
 /// How many programs share a process. They leave garbage behind in it.
@@ -93,7 +94,7 @@ impl<'c> Trials<'c> {
         let sandbox = Sandbox::new(context, submission);
         let mut cases = Vec::new();
         for (tool, suite) in announced.suites.iter().enumerate() {
-            let steps = suite.steps(&sandbox)?;
+            let steps = Suite::steps(&suite.cases, &sandbox)?;
             cases.extend(suite.cases.iter().zip(steps).map(|(case, step)| (case, tool, step)));
         }
         Ok(Trials {
@@ -106,6 +107,15 @@ impl<'c> Trials<'c> {
             child: None,
             child_state: (0, 0),
         })
+    }
+
+    /// Adds [variants](TestCase::variant) of the grader's cases, numbered after those already here.
+    pub fn add_cases(&mut self, cases: &'c [TestCase]) -> Result<(), GraderError> {
+        for (case, step) in cases.iter().zip(Suite::steps(cases, &self.sandbox)?) {
+            self.order.push(self.cases.len());
+            self.cases.push((case, usize::MAX - usize::from(case.call.is_some()), step));
+        }
+        Ok(())
     }
 
     /// Sets how many lines a candidate may run in each case.
@@ -121,12 +131,12 @@ impl<'c> Trials<'c> {
 
     /// Runs a candidate until it fails a case.
     pub fn screen(&mut self, code: &str) -> Result<Trial, GraderError> {
-        self.trial(code, &self.order.clone(), true)
+        self.run_while(code, &self.order.clone(), |_, case| case.passed)
     }
 
     /// Runs a candidate against every case, in the grader's order.
     pub fn run_all(&mut self, code: &str) -> Result<Trial, GraderError> {
-        self.trial(code, &Vec::from_iter(0..self.cases.len()), false)
+        self.run_while(code, &Vec::from_iter(0..self.cases.len()), |_, _| true)
     }
 
     /// Whether a candidate passes every case when it is graded as a submission is.
@@ -144,7 +154,13 @@ impl<'c> Trials<'c> {
         Ok(true)
     }
 
-    fn trial(&mut self, code: &str, order: &[usize], stops: bool) -> Result<Trial, GraderError> {
+    /// Runs a candidate against the cases in `order`, for as long as `goes_on` says so after each.
+    pub fn run_while(
+        &mut self,
+        code: &str,
+        order: &[usize],
+        mut goes_on: impl FnMut(usize, &CaseTrial) -> bool,
+    ) -> Result<Trial, GraderError> {
         let mut trial = Trial { cases: vec![None; self.cases.len()] };
         let mut imported_for = None;
         for &index in order {
@@ -153,8 +169,7 @@ impl<'c> Trials<'c> {
             imported_for = is_imported.then_some(tool);
             run.code = case.call.clone().unwrap_or_default();
             let passed = (is_imported || case.call.is_none()) && case.passes(&run);
-            trial.cases[index] = Some(CaseTrial::of(run, passed));
-            if stops && !passed {
+            if !goes_on(index, trial.cases[index].insert(CaseTrial::of(run, passed))) {
                 break;
             }
         }

@@ -2,7 +2,7 @@
 
 use pedalier_core::{Feedback, GraderError, Part, Report, message};
 
-use super::{Suite, TextRule};
+use super::{OutputMatch, Suite, TextRule};
 use crate::code::Code;
 use crate::explain::{self, Failure, Subject};
 use crate::value::Closeness;
@@ -55,6 +55,21 @@ impl TestCase {
         self.ends_well(run)
             && self.has_value(run)
             && self.output.as_ref().is_none_or(|rule| rule.accepts(&run.output))
+    }
+
+    /// A case as strict as this one, for another call and input, that expects what `run` did. `None`
+    /// where that cannot be told: the run failed, or this case checks only a part of the output.
+    pub fn variant(&self, call: Option<&str>, input: &[String], run: &Run) -> Option<TestCase> {
+        let is_whole = self.output.as_ref().is_none_or(|rule| rule.compare == OutputMatch::Exact);
+        let variant = TestCase {
+            call: call.map(str::to_owned),
+            code: call.map_or(Ok(Code::default()), Code::parse).ok()?,
+            input: input.to_vec(),
+            value: self.value.as_ref().map(|_| run.value.clone()),
+            output: self.output.clone().map(|rule| TextRule { expected: run.output.clone(), ..rule }),
+            ..self.clone()
+        };
+        (is_whole && variant.passes(run)).then_some(variant)
     }
 
     fn ends_well(&self, run: &Run) -> bool {

@@ -62,17 +62,17 @@ impl Suite {
     }
 
     /// The step that makes each case's call. A case without one has a step that does nothing.
-    pub fn steps(&self, sandbox: &Sandbox) -> Result<Vec<Step>, GraderError> {
-        let codes: Vec<&Code> = self.cases.iter().map(|case| &case.code).collect();
+    pub fn steps(cases: &[TestCase], sandbox: &Sandbox) -> Result<Vec<Step>, GraderError> {
+        let codes: Vec<&Code> = cases.iter().map(|case| &case.code).collect();
         let mut steps = Code::compiled_steps(&sandbox.pool, &codes)?;
-        if self.cases.iter().any(|case| !case.input.is_empty()) {
-            steps.iter_mut().zip(&self.cases).for_each(|(step, case)| step.input = Some(typed(&case.input)));
+        if cases.iter().any(|case| !case.input.is_empty()) {
+            steps.iter_mut().zip(cases).for_each(|(step, case)| step.input = Some(typed(&case.input)));
         }
         Ok(steps)
     }
 
     fn run_calls(&self, sandbox: &Sandbox) -> Result<Runs, GraderError> {
-        let steps = self.steps(sandbox)?;
+        let steps = Suite::steps(&self.cases, sandbox)?;
         let (visible, hidden) = steps.split_at(self.cases.partition_point(|case| !case.hidden));
         let mut session = sandbox.open(Role::Module, None)?;
         session.timeouts_left = self.max_timeouts;
