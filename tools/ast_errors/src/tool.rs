@@ -115,27 +115,29 @@ impl Tool for AstErrors {
         let unprepared = || GraderError::new("`ast_errors` was run before it was prepared");
         let (solution, diff) = self.prepared.best(&student).ok_or_else(unprepared)?;
         let faults = diff.faults();
+        let mut hints = Vec::new();
         match (tests_pass, faults.first()) {
-            (Some(_), _) => offer_hints(report, &faults),
+            (Some(_), _) if report.has("verified_fix") => {}
+            (Some(_), _) => hints = offer_hints(report, &faults),
             (None, Some(first)) => report.add(first.finding().feedback()),
             (None, None) => report
                 .add(MATCHES_SOLUTION.feedback().result(true).mistake("Your program does what was asked.")),
         }
         report.set_result(
             self.name(),
-            Closest { name: solution.name.clone(), solution: Some(solution.shape.clone()) },
+            Closest { name: solution.name.clone(), solution: Some(solution.shape.clone()), hints },
         );
         Ok(())
     }
 }
 
-fn offer_hints(report: &mut Report, faults: &[Fault<'_>]) {
+fn offer_hints(report: &mut Report, faults: &[Fault<'_>]) -> Vec<Component> {
     if faults.len() > MAX_TRUSTED_FINDINGS || !faults.iter().all(Fault::is_local) {
-        return;
+        return Vec::new();
     }
     let findings: Vec<Finding> = faults.iter().map(Fault::finding).collect();
     let hints: Vec<Component> = match &findings[..] {
-        [] => return,
+        [] => Vec::new(),
         [only] => vec![only.mistake.clone(), only.hint.clone()],
         several => {
             let doubt = Component::from("At least one of these is the cause.");
@@ -147,6 +149,7 @@ fn offer_hints(report: &mut Report, faults: &[Fault<'_>]) {
     for failure in report.test_failures_mut() {
         hints.iter().for_each(|hint| failure.hints.push(hint.clone()));
     }
+    hints
 }
 
 /// The solution that a program was compared with. Only its name is saved with a report.
@@ -155,6 +158,9 @@ struct Closest {
     name: String,
     #[serde(skip)]
     solution: Option<Arc<Shape>>,
+    /// The hints that were added to failed tests.
+    #[serde(skip)]
+    hints: Vec<Component>,
 }
 
 #[typetag::serde(name = "ast_errors")]
@@ -168,9 +174,20 @@ pub trait AstErrorsReport {
     /// Gives `read` the whole comparison, for its findings, rule tags or edit script. `None` if the
     /// tool compared nothing, or the report was loaded from JSON.
     fn with_diff<T>(&self, read: impl FnOnce(&Diff<'_>) -> T) -> Option<T>;
+
+    /// Takes back the hints that were added to failed tests, for a tool that has surer ones.
+    fn withdraw_diff_hints(&mut self);
 }
 
 impl AstErrorsReport for Report {
+    fn withdraw_diff_hints(&mut self) {
+        let offered = self.result::<Closest>().map(|closest| closest.hints.clone()).unwrap_or_default();
+        for failure in self.test_failures_mut() {
+            let kept = failure.hints.items().iter().filter(|hint| !offered.contains(hint));
+            failure.hints = Component::List(kept.cloned().collect());
+        }
+    }
+
     fn closest_solution(&self) -> Option<&str> {
         self.result::<Closest>().map(|closest| closest.name.as_str())
     }
