@@ -40,6 +40,9 @@ pub(super) fn router(shelf: Shelf, access: Arc<Access>, options: &Options) -> Ro
         .route("/api/exercises/{id}/grade", post(grade))
         .route("/api/exercises/{id}/check", post(check))
         .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "There is nothing at this address."))
+        .method_not_allowed_fallback(async || {
+            Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "Use POST to grade or check, and GET for the rest.")
+        })
         .with_state(Arc::new(Service { shelf, runs, checks }))
         .layer((
             map_request_with_state(access.clone(), check_origin),

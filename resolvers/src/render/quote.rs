@@ -29,8 +29,9 @@ impl Quote {
         let mut lines = file.text()?.split('\n');
         let start: usize =
             lines.by_ref().take(location.line.checked_sub(1)? as usize).map(|line| line.len() + 1).sum();
-        let line = lines.next().filter(|line| !line.trim().is_empty())?;
-        let whole = line.len() - line.trim_start().len()..line.trim_end().len();
+        let line = lines.next()?;
+        let code = line.trim_end();
+        let whole = code.len() - code.trim_start().len()..code.len();
         let within = |span: &Range<u32>| {
             let from = (span.start as usize).checked_sub(start)?;
             let marked = from..(span.end as usize).checked_sub(start)?.min(line.len());

@@ -1,0 +1,52 @@
+use pedalier_core::{Category, Feedback, Outcome, Report, Resolver, Submission};
+use pedalier_resolvers::{Fcfs, Format, Full, Sectional};
+
+use crate::render;
+
+fn report() -> Report {
+    let mut report = Report::new(Submission::from_code("x = 1"));
+    let feedback = [
+        ("praise", Category::Positive, Some("Part 1")),
+        ("advice", Category::Style, None),
+        ("wrong_value", Category::Specification, Some("Part 2")),
+        ("crash", Category::Runtime, Some("Part 2")),
+        ("crash", Category::Runtime, Some("Part 2")),
+        ("rule", Category::Instructor, Some("Part 10")),
+        ("note", Category::System, Some("Part 11")),
+    ];
+    for (label, category, section) in feedback {
+        report
+            .add(Feedback { section: section.map(str::to_owned), ..Feedback::new(label).category(category) });
+    }
+    report.add(Feedback::new("muted").category(Category::Syntax).muted());
+    report
+}
+
+fn labels(resolver: &dyn Resolver) -> Vec<String> {
+    resolver.resolve(&report()).iter().map(|feedback| feedback.label.to_string()).collect()
+}
+
+#[test]
+fn fcfs_shows_the_best_rank() {
+    assert_eq!(labels(&Fcfs::default()), ["rule"]);
+}
+
+#[test]
+fn full_shows_everything_once_in_rank_order() {
+    assert_eq!(labels(&Full::default()), ["rule", "crash", "wrong_value", "advice", "praise"]);
+}
+
+#[test]
+fn sectional_shows_the_best_of_each_part() {
+    assert_eq!(labels(&Sectional::default()), ["rule", "crash", "advice", "praise"]);
+}
+
+#[test]
+fn parts_are_read_in_their_own_order() {
+    let text = render(Format::Text, &Outcome::new(report(), &Sectional::default()));
+    let titles: Vec<&str> = text.lines().skip(1).map(str::trim).filter(|line| !line.is_empty()).collect();
+    assert_eq!(
+        titles,
+        ["Advice: Advice", "Good: Part 1: Praise", "Problem: Part 2: Crash", "Problem: Part 10: Rule"]
+    );
+}
