@@ -2,7 +2,7 @@
 
 mod checks;
 mod query;
-mod shape;
+pub mod shape;
 mod tool;
 mod types;
 

@@ -8,12 +8,12 @@ pub(crate) fn variable_named<'t>(tree: &'t Tree, scope: ScopeId, name: &str) -> 
 }
 
 /// Whether the node's parent is of this kind.
-pub(crate) fn is_within(node: Node<'_>, kind: Kind) -> bool {
+pub fn is_within(node: Node<'_>, kind: Kind) -> bool {
     node.parent().is_some_and(|parent| parent.is(kind))
 }
 
 /// Whether a binding is the target of `+=` or the like.
-pub(crate) fn is_update(binding: Node<'_>) -> bool {
+pub fn is_update(binding: Node<'_>) -> bool {
     is_within(binding, Kind::AugAssign)
 }
 
@@ -23,18 +23,18 @@ pub(crate) fn is_declaration(binding: Node<'_>) -> bool {
 }
 
 /// The expression that a plain `name = value` stores in this binding.
-pub(crate) fn assigned_value(binding: Node<'_>) -> Option<Node<'_>> {
+pub fn assigned_value(binding: Node<'_>) -> Option<Node<'_>> {
     let statement = binding.parent()?;
     matches!(statement.kind(), Kind::Assign | Kind::AnnAssign).then(|| statement.child(Field::Value))?
 }
 
 /// The name of the function or method that a call names.
-pub(crate) fn called_name(call: Node<'_>) -> Option<&str> {
+pub fn called_name(call: Node<'_>) -> Option<&str> {
     call.is(Kind::Call).then(|| call.child(Field::Func)?.name())?
 }
 
 /// The nodes that run as part of a function, a loop or any other node: not those of inner functions.
-pub(crate) fn own_nodes(outer: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+pub fn own_nodes(outer: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let mut skipped = None::<Node<'_>>;
     outer.descendants().skip(1).filter(move |node| {
         let hidden = skipped.is_some_and(|inner| inner.contains(*node));
@@ -46,13 +46,13 @@ pub(crate) fn own_nodes(outer: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 /// Whether a function has a `yield`.
-pub(crate) fn is_generator(def: Node<'_>) -> bool {
+pub fn is_generator(def: Node<'_>) -> bool {
     (def.tree().has_kind(Kind::Yield) || def.tree().has_kind(Kind::YieldFrom))
         && own_nodes(def).any(|node| matches!(node.kind(), Kind::Yield | Kind::YieldFrom))
 }
 
 /// Whether a function's body is only a placeholder.
-pub(crate) fn is_stub(def: Node<'_>) -> bool {
+pub fn is_stub(def: Node<'_>) -> bool {
     def.list(Field::Body).all(|statement| match statement.kind() {
         Kind::Expr => statement.child(Field::Value).is_some_and(|value| value.is(Kind::Constant)),
         kind => matches!(kind, Kind::Pass | Kind::Raise),
@@ -60,7 +60,7 @@ pub(crate) fn is_stub(def: Node<'_>) -> bool {
 }
 
 /// Whether a loop has a `break` or `continue` of its own.
-pub(crate) fn has_jump(looping: Node<'_>, jump: Kind) -> bool {
+pub fn has_jump(looping: Node<'_>, jump: Kind) -> bool {
     let is_own = |jump: Node<'_>| {
         let mut path = std::iter::once(jump).chain(jump.ancestors());
         let is_loop_body = |node: &Node<'_>| {
@@ -72,7 +72,7 @@ pub(crate) fn has_jump(looping: Node<'_>, jump: Kind) -> bool {
 }
 
 /// Whether a statement is `while True`.
-pub(crate) fn is_forever(statement: Node<'_>) -> bool {
+pub fn is_forever(statement: Node<'_>) -> bool {
     let test = statement.child(Field::Test).and_then(Node::literal);
     statement.is(Kind::While) && matches!(test, Some(Literal::Bool(true) | Literal::Int(1..)))
 }
@@ -145,12 +145,12 @@ pub(crate) fn completes_chain(last: Node<'_>) -> bool {
 }
 
 /// Whether no path through one of a node's blocks reaches its end.
-pub(crate) fn block_leaves(node: Node<'_>, block: Field) -> bool {
+pub fn block_leaves(node: Node<'_>, block: Field) -> bool {
     node.list(block).any(leaves)
 }
 
 /// Whether no path through a statement goes on to the next one.
-pub(crate) fn leaves(statement: Node<'_>) -> bool {
+pub fn leaves(statement: Node<'_>) -> bool {
     let body = || block_leaves(statement, Field::Body);
     let or_else = || block_leaves(statement, Field::OrElse);
     let all_of = |field| statement.list(field).all(|clause| block_leaves(clause, Field::Body));
