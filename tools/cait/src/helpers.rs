@@ -1,6 +1,8 @@
 //! Questions to ask about a matched node.
 
-use pedalier_source::{Field, Kind, Literal, Node, Op, Tree};
+use pedalier_core::Report;
+use pedalier_source::{Field, Kind, Literal, Node, Op, ScopeId, Tree};
+use pedalier_tifa::{TifaReport, Type, VariableState};
 
 use crate::PatternError;
 
@@ -29,9 +31,28 @@ pub trait CaitNode {
     /// All names are taken to be one number, which is tried at every literal of either condition
     /// and `step` to either side. Anything but arithmetic, comparison and logic gives `false`.
     fn numeric_logic_check(&self, step: f64, condition: &str) -> Result<bool, PatternError>;
+
+    /// What TIFA knows of the top-level variable that it names. For the variables of a function,
+    /// see [`TifaReport::variable_at`].
+    fn get_data_state(&self, report: &Report) -> Option<VariableState>;
+
+    /// The type that this top-level variable has when the program ends.
+    fn get_data_type(&self, report: &Report) -> Option<Type> {
+        Some(self.get_data_state(report)?.final_type)
+    }
+
+    /// Whether this top-level variable ever had the named type, such as `"list"`.
+    fn was_type(&self, report: &Report, name: &str) -> Option<bool> {
+        Some(self.get_data_state(report)?.was_type(name))
+    }
 }
 
 impl CaitNode for Node<'_> {
+    fn get_data_state(&self, report: &Report) -> Option<VariableState> {
+        self.variable().filter(|variable| variable.scope == ScopeId::MODULE)?;
+        report.variable_at(*self)
+    }
+
     fn has_name(&self, name: &str) -> bool {
         self.descendants().any(|node| node.as_name() == Some(name))
     }
