@@ -6,6 +6,8 @@ import sys
 
 if sys.hexversion < 0x030900F0:
     sys.exit("this is Python " + sys.version.split()[0])
+# The working directory may hold submissions, and one could be named like a module that we import.
+sys.path[:] = filter(None, sys.path)
 sources, settings = marshal.load(sys.stdin.buffer)
 for name, source in sources:
     module = sys.modules[name] = type(sys)(name)

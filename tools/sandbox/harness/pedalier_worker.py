@@ -143,7 +143,6 @@ def main(
     step_limits: "tuple[float, int, int]",
     guards: "tuple[dict[str, int], int, list[bytes], bytes, bytes] | None",
 ) -> None:
-    del sys.path[: sys.path[0] == ""]
     numbers, ruleset, filters, brokered, childless = guards or ({}, -1, [], b"", b"")
     kernel = Kernel(numbers) if guards else None
     if kernel:

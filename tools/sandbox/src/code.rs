@@ -43,7 +43,7 @@ impl Code {
     /// The steps for code that is run on every submission, and so is worth compiling once.
     pub fn compiled_steps(pool: &Arc<Pool>, all: &[&Code]) -> Result<Vec<Step>, GraderError> {
         let pieces: Vec<_> = all.iter().flat_map(|code| code.pieces()).flatten().collect();
-        let mut compiled = pool.compile(&pieces)?.into_iter();
+        let mut compiled = pool.compile_if_reused(&pieces)?.into_iter();
         let step = |code: &&Code| {
             Step::new(
                 "evaluate",

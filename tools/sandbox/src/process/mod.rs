@@ -2,11 +2,12 @@
 
 mod child;
 mod folder;
+mod locate;
 mod watchdog;
 mod worker;
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use child::{Child, Step};
@@ -35,6 +36,8 @@ pub(crate) struct Pool {
     interpreter: Mutex<Option<Interpreter>>,
     idle: Mutex<Vec<Worker>>,
     compiled: Mutex<HashMap<(String, Mode), Value>>,
+    /// The hash of each list of pieces that has been asked for.
+    wanted: Mutex<HashSet<u64>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -50,6 +53,7 @@ impl Pool {
             interpreter: Mutex::default(),
             idle: Mutex::default(),
             compiled: Mutex::default(),
+            wanted: Mutex::default(),
         })
     }
 
@@ -88,19 +92,18 @@ impl Pool {
             drop(known);
             return Worker::start(&executable, &self.settings).map(|(worker, _)| worker);
         }
-        let (worker, interpreter) = Worker::start(&self.named_python(), &self.settings)?;
+        let (worker, interpreter) = Worker::start(&locate::python(&self.settings), &self.settings)?;
         *known = Some(interpreter);
         Ok(worker)
     }
 
-    fn named_python(&self) -> PathBuf {
-        match &self.settings.python {
-            Some(path) if path.components().count() > 1 => self.settings.folder.join(path),
-            Some(name) => name.clone(),
-            None => std::env::var_os("PEDALIER_PYTHON")
-                .filter(|name| !name.is_empty())
-                .map_or("python3".into(), PathBuf::from),
+    /// Code for the harness: its source when it is first wanted, and from then on its bytecode.
+    /// A single submission is then spared the child that compiles.
+    pub fn compile_if_reused(self: &Arc<Self>, pieces: &[(&str, Mode)]) -> Result<Vec<Value>, GraderError> {
+        if lock(&self.wanted).insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(pieces)) {
+            return Ok(pieces.iter().map(|(source, _)| Value::from(*source)).collect());
         }
+        self.compile(pieces)
     }
 
     /// The bytecode of the instructor's code. It is made once, in a child that runs nothing else.
@@ -131,6 +134,7 @@ impl Pool {
         let mut compiled = lock(&self.compiled);
         if compiled.len() > MAX_COMPILED {
             compiled.clear();
+            lock(&self.wanted).clear();
         }
         compiled.extend(keys.into_iter().zip(all.iter().cloned()));
         Ok(all)

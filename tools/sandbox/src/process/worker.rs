@@ -45,6 +45,15 @@ const INHERITED: [&str; 9] = [
     "MISE_PYTHON_VERSION",
 ];
 
+/// Variables that the interpreter reads as it starts.
+const FIXED: [(&str, &str); 4] = [
+    ("PYTHONHASHSEED", "0"),
+    ("PYTHONSAFEPATH", "1"),
+    ("PYTHONCOERCECLOCALE", "0"),
+    // Each further arena would reserve much of the memory limit for one thread.
+    ("MALLOC_ARENA_MAX", "1"),
+];
+
 /// The Python that a name led to.
 pub(super) struct Interpreter {
     pub executable: PathBuf,
@@ -107,7 +116,7 @@ impl Worker {
             .args(["-S", "-B", "-X", "utf8", "-c", BOOT])
             .env_clear()
             .envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))))
-            .envs([("PYTHONHASHSEED", "0"), ("MALLOC_ARENA_MAX", "1"), ("PYTHONCOERCECLOCALE", "0")])
+            .envs(FIXED)
             .stdin(OwnedFd::from(stdin))
             .stdout(OwnedFd::from(far_end.try_clone()?))
             .stderr(OwnedFd::from(stderr))
