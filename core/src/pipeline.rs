@@ -157,9 +157,17 @@ impl Pipeline {
     /// Runs the tools of every stage up to and including `last`.
     pub fn run_through(&self, last: Stage, submission: Submission) -> Report {
         let mut report = self.report(submission);
-        for step in self.0.steps.iter().take_while(|step| step.stage() <= last) {
-            report.contain(step.name(), |report| step.run(report));
+        let steps = &self.0.steps[..self.0.steps.partition_point(|step| step.stage() <= last)];
+        let (early, late) = steps.split_at(steps.partition_point(|step| step.stage() < Stage::Explain));
+        early.iter().for_each(|step| report.contain(step.name(), |report| step.run(report)));
+        if last == Stage::Explain && report.tests_pass() == Some(false) {
+            for step in early {
+                if let Step::Tool(tool) = step {
+                    report.contain(tool.name(), |report| tool.explain_failures(report));
+                }
+            }
         }
+        late.iter().for_each(|step| report.contain(step.name(), |report| step.run(report)));
         report
     }
 
@@ -180,6 +188,9 @@ impl Report {
     pub fn apply(&mut self, mut tool: impl Tool) -> Result<(), GraderError> {
         tool.prepare(self.context())?;
         self.contain(tool.name(), |report| tool.run(report));
+        if self.tests_pass() == Some(false) {
+            self.contain(tool.name(), |report| tool.explain_failures(report));
+        }
         Ok(())
     }
 
