@@ -286,7 +286,13 @@ impl Sandbox {
         let before = std::iter::once(&self.pool.settings.prelude).chain(&self.before);
         let before: Vec<_> =
             before.filter(|code| !code.is_empty()).map(|code| (code.as_str(), Mode::Statements)).collect();
-        let begin = args![module, &main, has_modules, self.compiled_patches()?, self.pool.compile_if_reused(&before)?];
+        let begin = args![
+            module,
+            &main,
+            has_modules,
+            self.compiled_patches()?,
+            self.pool.compile_if_reused(&before)?
+        ];
         let mut setup = vec![Step::new("begin", begin)];
         if self.coverage || self.calls || self.step_budget.is_some() {
             setup.push(self.trace_step(self.step_budget)?);

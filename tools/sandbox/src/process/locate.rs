@@ -19,7 +19,9 @@ pub(super) fn python(settings: &Settings) -> PathBuf {
 /// The file that pyenv's shim would start, where its choice is one installed version. The shim
 /// takes several times as long as grading a submission does.
 fn behind_pyenv(name: &Path) -> Option<PathBuf> {
-    let shim = env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|file| file.is_file())?;
+    let shim = env::split_paths(&env::var_os("PATH")?)
+        .map(|folder| folder.join(name))
+        .find(|file| file.is_file())?;
     let root = shim.parent().filter(|folder| folder.ends_with("shims"))?.parent()?;
     let chosen = env::var("PYENV_VERSION").ok().filter(|version| !version.is_empty()).or_else(|| {
         let here = env::current_dir().ok()?;
@@ -27,5 +29,6 @@ fn behind_pyenv(name: &Path) -> Option<PathBuf> {
         local.chain([root.join("version")]).find_map(|file| fs::read_to_string(file).ok())
     })?;
     let version = Some(chosen.trim()).filter(|version| !version.is_empty() && !version.contains('/'))?;
-    Some(root.join("versions").join(version).join("bin").join(shim.file_name()?)).filter(|file| file.is_file())
+    Some(root.join("versions").join(version).join("bin").join(shim.file_name()?))
+        .filter(|file| file.is_file())
 }

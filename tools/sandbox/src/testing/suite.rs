@@ -81,9 +81,13 @@ impl Suite {
         if runs.len() == visible.len() {
             runs.extend(session.take(hidden, true)?);
         }
-        if runs.iter().filter_map(Run::exception).any(|error| error.is("SyntaxError") && error.frames.is_empty()) {
+        if runs
+            .iter()
+            .filter_map(Run::exception)
+            .any(|error| error.is("SyntaxError") && error.frames.is_empty())
+        {
             // A call may be too new for this interpreter. Asking again compiles them apart from the program.
-            self.steps(sandbox)?;
+            Suite::steps(&self.cases, sandbox)?;
         }
         for (run, case) in runs.iter_mut().zip(&self.cases) {
             run.code = case.call.clone().unwrap_or_default();
