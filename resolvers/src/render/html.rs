@@ -65,7 +65,7 @@ impl View<'_> {
     fn rows_table(&self) -> String {
         let row = |row: &Row<'_>| {
             let result = if row.passed { "Passed" } else { "Failed" };
-            let name = if row.hidden { markup(&row.name) } else { element("code", &row.name) };
+            let name = if row.is_code { element("code", &row.name) } else { markup(&row.name) };
             let name = match row.detail {
                 Some(detail) => {
                     format!("<details><summary>{name}</summary>{}</details>", self.paragraphs(detail))

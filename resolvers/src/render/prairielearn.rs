@@ -7,7 +7,10 @@ use super::view::{Row, View};
 
 pub(super) fn results(view: &View<'_>) -> Value {
     let message = text::plain(view);
-    let Some(verdict) = view.verdict else { return json!({ "gradable": false, "message": message }) };
+    let Some(verdict) = view.verdict else {
+        // The reasons for a submission that is not gradable are read from `format_errors`.
+        return json!({ "gradable": false, "message": message, "format_errors": [message] });
+    };
     let test = |row: &Row<'_>| json!({ "name": row.name, "points": row.earned(), "max_points": row.points, "message": view.detail(row) });
     let tests: Vec<Value> = view.rows().iter().map(test).collect();
     json!({ "gradable": true, "score": verdict.score, "message": message, "tests": tests })

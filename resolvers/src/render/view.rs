@@ -60,6 +60,8 @@ pub(super) struct Message<'a> {
 /// A test case, or a rule that has points.
 pub(super) struct Row<'a> {
     pub name: String,
+    /// Whether the name is a call or the like, and not a phrase.
+    pub is_code: bool,
     pub passed: bool,
     pub points: f64,
     pub hidden: bool,
@@ -141,6 +143,7 @@ impl<'a> View<'a> {
         let report = &self.outcome.report;
         let tests = report.tests().iter().map(|test| Row {
             name: in_section(&test.section, &test.name),
+            is_code: test.name.ends_with(')'),
             passed: test.passed,
             points: test.points,
             hidden: test.hidden,
@@ -152,7 +155,14 @@ impl<'a> View<'a> {
             let name = if rule.muted { Cow::Borrowed("A rule of the exercise") } else { rule.heading() };
             let detail = [&rule.constraints, &rule.mistakes].into_iter().find(|words| !words.is_empty());
             let detail = detail.filter(|_| !rule.muted);
-            Some(Row { name: in_section(&rule.section, &name), passed, points, hidden: rule.muted, detail })
+            Some(Row {
+                name: in_section(&rule.section, &name),
+                is_code: false,
+                passed,
+                points,
+                hidden: rule.muted,
+                detail,
+            })
         });
         tests.chain(rules).collect()
     }

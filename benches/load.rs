@@ -1,0 +1,110 @@
+//! A load test of the HTTP service, against a server that it starts on loopback.
+//!
+//! `cargo bench --bench load -- [SECONDS]` sends requests for that long in each of three phases.
+//! The clients share the machine with the server.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpStream};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use pedalier::prelude::*;
+use pedalier::server::{Exercises, Options, Server};
+use serde_json::{Value, json};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Each program, with its score.
+type Program = (&'static str, f64);
+
+const RIGHT: Program = ("def total(xs):\n    t = 0\n    for x in xs:\n        t += x\n    return t\n", 1.0);
+const WRONG: Program = ("def total(xs):\n    t = 0\n    for x in xs:\n        t = x\n    return t\n", 0.5);
+const ENDLESS: Program =
+    ("def total(xs):\n    i = 0\n    while i <= len(xs):\n        i *= 2\n    return i\n", 0.0);
+
+struct Client(BufReader<TcpStream>);
+
+impl Client {
+    fn connect(address: SocketAddr) -> io::Result<Client> {
+        let stream = TcpStream::connect(address)?;
+        stream.set_read_timeout(Some(Duration::from_secs(120)))?;
+        Ok(Client(BufReader::new(stream)))
+    }
+
+    /// The status and the body.
+    fn post(&mut self, action: &str, code: &str) -> io::Result<(String, Vec<u8>)> {
+        let body = json!({ "code": code }).to_string();
+        let head =
+            format!("Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {}", body.len());
+        let request = format!("POST /api/exercises/total/{action} HTTP/1.1\r\n{head}\r\n\r\n{body}");
+        self.0.get_mut().write_all(request.as_bytes())?;
+        let mut head = String::new();
+        while self.0.read_line(&mut head)? > 2 {}
+        let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+        let mut body = vec![0; length.ok_or(io::ErrorKind::UnexpectedEof)?];
+        self.0.read_exact(&mut body)?;
+        Ok((head[9..12].to_owned(), body))
+    }
+}
+
+/// Prints one line of figures. It panics on any answer that is missing, refused or wrongly graded.
+fn load(name: &str, address: SocketAddr, time: Duration, action: &str, clients: usize, programs: &[Program]) {
+    let (start, sent) = (Instant::now(), AtomicUsize::new(0));
+    let client = || {
+        let mut client = Client::connect(address).expect("the server is listening");
+        let mut waits = Vec::new();
+        while start.elapsed() < time {
+            let number = sent.fetch_add(1, Ordering::Relaxed);
+            let (code, score) = programs[number % programs.len()];
+            let asked = Instant::now();
+            // No two submissions are the same, so no cache can help.
+            let (status, body) =
+                client.post(action, &format!("{code}# {number}\n")).expect("every request is answered");
+            waits.push(asked.elapsed());
+            assert_eq!(status, "200");
+            if action == "grade" {
+                assert_eq!(
+                    serde_json::from_slice::<Value>(&body).expect("the answer is JSON")["score"],
+                    score
+                );
+            }
+        }
+        waits
+    };
+    let mut waits: Vec<Duration> = thread::scope(|scope| {
+        let clients: Vec<_> = (0..clients).map(|_| scope.spawn(client)).collect();
+        clients.into_iter().flat_map(|client| client.join().expect("no client fails")).collect()
+    });
+    waits.sort();
+    let rate = waits.len() as f64 / start.elapsed().as_secs_f64();
+    let [median, p99] = [50, 99].map(|percent| waits[waits.len() * percent / 100]);
+    println!(
+        "{name:<28} {clients:>2} clients {:>7} requests {rate:>7.0}/s  median {median:>8.2?}  p99 {p99:>8.2?}",
+        waits.len()
+    );
+}
+
+fn main() -> Result<(), GraderError> {
+    let seconds = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(5).clamp(1, 60);
+    let time = Duration::from_secs(seconds);
+    let tests = UnitTest::new().case("total([])", "0").case("total([4])", "4").case("total([1, 2])", "3");
+    let grader = Grader::new("Total").tool(PreventCall::new("sum")).tool(tests.hidden("total([5, -5])", "0"));
+    let server = Server::start(
+        Exercises::fixed([("total", grader.build()?)]),
+        Options { port: 0, ..Options::default() },
+    )?;
+    let address = server.address();
+
+    load("static checks", address, time, "check", 16, &[RIGHT, WRONG]);
+    load("with tests", address, time, "grade", 16, &[RIGHT, WRONG]);
+    let mut one_in_twenty = [RIGHT, WRONG].repeat(10);
+    one_in_twenty[0] = ENDLESS;
+    thread::scope(|scope| {
+        scope.spawn(|| load("static checks beside those", address, time, "check", 1, &[RIGHT, WRONG]));
+        load("with tests, 1 in 20 endless", address, time, "grade", 16, &one_in_twenty);
+    });
+    server.stop();
+    Ok(())
+}
