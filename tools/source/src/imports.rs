@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 
 use crate::{Field, Kind, Node, Tree};
 
+/// How many folders deep an import is followed.
+const MAX_PARTS: usize = 8;
+
 /// Reads each file that the main one is sure to import, directly or through others, until one fails.
 pub(crate) fn check<E>(
     submission: &Submission,
@@ -59,6 +62,3 @@ fn paths(tree: &Tree, root: &str, here: &str) -> Vec<String> {
     }
     paths
 }
-
-/// How many folders deep an import is followed.
-const MAX_PARTS: usize = 8;

@@ -78,7 +78,7 @@ fn normalised(text: &str, read: fn(&str) -> Result<Tree, Fault>) -> Result<Tree,
 /// Parses and validates the text of a [`File`].
 pub(crate) fn program(text: &str) -> Result<Tree, Fault> {
     let tree = fragment(text)?;
-    validate::validate(&tree)?;
+    tree.with_stack(|| validate::validate(&tree))?;
     Ok(tree)
 }
 

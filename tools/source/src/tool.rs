@@ -30,7 +30,10 @@ impl Tool for Source {
         let tree =
             match submission.main().ok_or_else(|| missing(submission)).and_then(|main| read(main, None)) {
                 Ok(tree) => tree,
-                Err(problem) => return Ok(problem.file_in(report)),
+                Err(problem) => {
+                    problem.file_in(report);
+                    return Ok(());
+                }
             };
         let problem = match tree.root().children().next() {
             Some(_) => imports::check(submission, &tree, |file| read(file, Some(file.name()))).err(),

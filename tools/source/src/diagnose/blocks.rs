@@ -49,6 +49,11 @@ pub(super) fn explain_clause(tokens: &Tokens<'_>, here: usize) -> Option<Fault> 
         return in_pattern.then(|| meaning::INVALID_PATTERN.at(span));
     }
     let sibling = earlier_lines(tokens, first).next()?;
+    let is_starred =
+        |clause: usize| (tokens.text(clause) == "except").then(|| tokens.text(clause + 1) == "*");
+    if is_starred(first).zip(is_starred(sibling)).is_some_and(|(this, earlier)| this != earlier) {
+        return Some(meaning::MIXED_EXCEPT.at(tokens.get(first).span()));
+    }
     let follows_else =
         here == first && ["elif", "else"].contains(&tokens.text(here)) && tokens.text(sibling) == "else";
     follows_else.then(|| statements::AFTER_ELSE.at(span).with_line(tokens.get(sibling).start))

@@ -12,9 +12,10 @@ use crate::lex::{Class, Tokens};
 use crate::slips::{Fault, foreign, layout, line_at, statements, text};
 
 /// Keywords that start a statement which cannot be read without them.
-const LEADING: [&str; 19] = [
+#[rustfmt::skip]
+const LEADING: [&str; 18] = [
     "if", "elif", "else", "for", "while", "def", "class", "try", "except", "finally", "with", "return",
-    "import", "from", "global", "assert", "raise", "del", "print",
+    "import", "from", "global", "assert", "raise", "print",
 ];
 
 /// Chooses between what stopped the lexer and what stopped the parser. At least one did.
@@ -67,12 +68,11 @@ fn explain(tokens: &Tokens<'_>, here: usize) -> Fault {
         .with("first", tokens.text(tokens.line_start(here)))
 }
 
-/// A token's text, or all of the f-string that it starts or ends.
+/// The value that starts or ends at `index`, with its brackets or all of its f-string.
 fn whole<'s>(tokens: &Tokens<'s>, index: usize) -> &'s str {
-    let is_fstring = matches!(tokens.class(index), Class::FStringStart | Class::FStringEnd);
-    let (one, other) =
-        (tokens.get(index), tokens.get(if is_fstring { tokens.partner(index) } else { index }));
-    &tokens.source[one.start.min(other.start) as usize..one.end.max(other.end) as usize]
+    let (first, last) = (index.min(tokens.partner(index)), index.max(tokens.partner(index)));
+    let has_name = tokens.class(index) == Class::Close && first > 0 && tokens.is_name(first - 1);
+    &tokens.source[tokens.get(first - usize::from(has_name)).start as usize..tokens.get(last).end as usize]
 }
 
 fn apply(&(pattern, slip, fix): &rules::Rule, tokens: &Tokens<'_>, here: usize) -> Option<Fault> {
@@ -98,21 +98,30 @@ fn misspelled_keyword(tokens: &Tokens<'_>, here: usize) -> Option<Fault> {
     }
     let fits = |keyword: &&str| pattern::HEADS.contains(keyword) == starts_block;
     let is_call = tokens.text(first + 1) == "(" && tokens.get(first).end == tokens.get(first + 1).start;
-    let unspaced = |keyword: &str| {
-        Some(format!("{keyword} {}", word.strip_prefix(keyword).filter(|rest| !rest.is_empty())?))
+    let runs_into = |keyword: &&str| {
+        word.strip_prefix(keyword).is_some_and(|rest| {
+            starts_block
+                && match *keyword {
+                    "def" => is_call && !rest.starts_with("ault"),
+                    "for" => tokens.text(first + 1) == "in",
+                    "class" => rest.starts_with(char::is_uppercase),
+                    keyword => ["if", "elif", "while"].contains(&keyword),
+                }
+        })
     };
-    let fix = match LEADING.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(word)) {
-        Some(keyword) if keyword == word => return None,
-        Some(keyword) => keyword.to_owned(),
-        None if word == "catch" => {
-            return Some(foreign::FOREIGN_KEYWORD.at(tokens.get(first).span()).with("fix", "except"));
-        }
-        None if is_call => unspaced("def").filter(|_| starts_block && !word.starts_with("default"))?,
-        None => near_miss(word, LEADING.into_iter().filter(fits))
-            .map(str::to_owned)
-            .or_else(|| LEADING.into_iter().filter(fits).filter(|_| starts_block).find_map(unspaced))?,
-    };
-    Some(statements::MISSPELLED_KEYWORD.at(tokens.get(first).span()).with("fix", fix))
+    let span = tokens.get(first).span();
+    if word == "catch" {
+        return Some(foreign::FOREIGN_KEYWORD.at(span).with("fix", "except"));
+    }
+    let recased = LEADING.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(word));
+    let lacks_value = tokens.class(first + 1) == Class::Sign;
+    let spaced =
+        LEADING.into_iter().find(runs_into).map(|keyword| format!("{keyword} {}", &word[keyword.len()..]));
+    let may_be_typo = !(is_call || lacks_value && spaced.is_some());
+    let respelled =
+        recased.or_else(|| near_miss(word, LEADING.into_iter().filter(fits)).filter(|_| may_be_typo));
+    let fix = respelled.map(str::to_owned).or(spaced).filter(|_| recased != Some(word))?;
+    Some(statements::MISSPELLED_KEYWORD.at(span).with("fix", fix))
 }
 
 /// A failure directly between the braces of an f-string.

@@ -41,6 +41,7 @@ pub(crate) fn invalid_name(source: &str, offset: u32) -> Option<Fault> {
 
 /// Each stretch of `line` where a new name should be, and what it would name.
 fn defined_names(line: &str) -> Vec<(&str, &'static str)> {
+    let line = line.strip_prefix("async ").filter(|rest| !rest.starts_with('=')).unwrap_or(line);
     let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
     let assigned = line.split_once('=').filter(|(_, value)| !value.starts_with('='));
     let assigned = assigned.map(|(target, _)| target.strip_suffix(['+', '-', '*', '/']).unwrap_or(target));
@@ -51,7 +52,7 @@ fn defined_names(line: &str) -> Vec<(&str, &'static str)> {
     };
     match (word, assigned) {
         (_, Some(target)) if target.trim() == word => variables(target),
-        ("async", _) => defined_names(rest),
+
         ("def", _) => {
             let Some((name, list)) = rest.split_once('(') else { return Vec::new() };
             let parameters = list.split(')').take(1).flat_map(|list| list.split(','));

@@ -9,6 +9,7 @@
 //! | `«a»` | `a`, which is then underlined in place of the refused token |
 //! | `..` | any tokens within the same brackets and logical line |
 //! | `START`, `END` | the start and the end of the logical line |
+//! | `BLOCK` | the end of a line that has indented lines under it |
 //! | `TIGHT` | no space between two tokens |
 //! | `NAME`, `KEYWORD`, `NUMBER`, `STRING`, `SIGN`, `OPEN`, `CLOSE` | a token of that sort |
 //! | `VALUE` | a name, a literal, or brackets with all that they hold |
@@ -23,55 +24,61 @@ pub(super) const HEADS: [&str; 14] = [
     "match", "case",
 ];
 
+/// How many tokens the `..` of one pattern may try, so that a huge line is still quick to explain.
+const MAX_STEPS: usize = 50_000;
+
 /// The first and last token to underline, if `pattern` fits the tokens around `here`.
 pub(super) fn find(pattern: &str, tokens: &Tokens<'_>, here: usize) -> Option<(usize, usize)> {
     let (before, after) = pattern.split_once("HERE")?;
-    let mut marked = Vec::new();
-    let fits =
-        Side { tokens, forwards: true }.fits(&Vec::from_iter(after.split_whitespace()), here, &mut marked)
-            && Side { tokens, forwards: false }.fits(
-                &Vec::from_iter(before.split_whitespace().rev()),
-                here,
-                &mut marked,
-            );
-    fits.then(|| (marked.iter().min().copied().unwrap_or(here), marked.iter().max().copied().unwrap_or(here)))
+    let mut search = Search { tokens, forwards: true, marked: Vec::new(), steps: 0 };
+    search.fits(&Vec::from_iter(after.split_whitespace()), here).then_some(())?;
+    search.forwards = false;
+    search.fits(&Vec::from_iter(before.split_whitespace().rev()), here).then_some(())?;
+    let marked = search.marked.into_iter();
+    Some((marked.clone().min().unwrap_or(here), marked.max().unwrap_or(here)))
 }
 
-struct Side<'a> {
+struct Search<'a> {
     tokens: &'a Tokens<'a>,
     forwards: bool,
+    marked: Vec<usize>,
+    steps: usize,
 }
 
-impl Side<'_> {
+impl Search<'_> {
     /// Whether `words` fit from the gap before the token at index `gap`.
-    fn fits(&self, words: &[&str], mut gap: usize, marked: &mut Vec<usize>) -> bool {
+    fn fits(&mut self, words: &[&str], mut gap: usize) -> bool {
         let Some((&word, rest)) = words.split_first() else { return true };
         match word {
             ".." => loop {
-                if self.fits(rest, gap, marked) {
+                if self.fits(rest, gap) {
                     return true;
                 }
                 let Some(index) = self.next(gap) else { return false };
                 let leaves = if self.forwards { Class::Close } else { Class::Open };
-                if self.tokens.class(index) == leaves {
+                self.steps += 1;
+                if self.tokens.class(index) == leaves || self.steps > MAX_STEPS {
                     return false;
                 }
                 gap = self.past(self.tokens.partner(index));
             },
             "TIGHT" => {
                 let touches = gap > 0 && self.tokens.get(gap - 1).end == self.tokens.get(gap).start;
-                touches && self.fits(rest, gap, marked)
+                touches && self.fits(rest, gap)
             }
             _ => {
                 let mut choices = word.trim_matches(['«', '»']).split('¦');
                 let Some(index) = self.next(gap) else {
-                    return choices.any(|choice| choice == "START" || choice == "END");
+                    let starts_block = self.tokens.class(gap + 1) == Class::Indent;
+                    return choices.any(|choice| {
+                        matches!(choice, "START" | "END") || choice == "BLOCK" && starts_block
+                    });
                 };
                 let Some(choice) = choices.find(|choice| self.is(choice, index)) else { return false };
                 let last =
                     if matches!(choice, "VALUE" | "STRING") { self.tokens.partner(index) } else { index };
-                let fits = self.fits(rest, self.past(last), marked);
-                marked.extend((fits && word.starts_with('«')).then_some(index));
+                let fits = self.fits(rest, self.past(last));
+                self.marked.extend((fits && word.starts_with('«')).then_some(index));
                 fits
             }
         }
@@ -104,7 +111,7 @@ impl Side<'_> {
                     .iter()
                     .any(|sort| self.is(sort, index))
             }
-            "START" | "END" => false,
+            "START" | "END" | "BLOCK" => false,
             _ => text == word,
         }
     }

@@ -49,8 +49,8 @@ struct Feed<'a> {
     rest: Range<usize>,
     /// The token that the parser is looking at.
     current: usize,
-    /// The inside of the latest list of type parameters.
-    type_parameters: Range<usize>,
+    /// The defaults still to come in a list of type parameters, each from its `=`, the next one last.
+    type_defaults: Vec<Range<usize>>,
     failure: Option<Failure>,
 }
 
@@ -76,7 +76,7 @@ impl Iterator for Feed<'_> {
 
 impl<'a> Feed<'a> {
     fn new(tokens: &'a Tokens<'a>, asides: &'a mut Asides, rest: Range<usize>) -> Self {
-        Feed { tokens, asides, current: rest.start, rest, type_parameters: 0..0, failure: None }
+        Feed { tokens, asides, current: rest.start, rest, type_defaults: Vec::new(), failure: None }
     }
 
     #[inline]
@@ -115,7 +115,7 @@ impl<'a> Feed<'a> {
             None => return Tok::Name { name: text.to_owned() },
         };
         if matches!(token, Tok::Def | Tok::Class | Tok::Type) && tokens.text(index + 2) == "[" {
-            self.type_parameters = index + 3..tokens.partner(index + 2);
+            self.type_defaults = type_defaults(tokens, index + 2);
         }
         token
     }
@@ -124,7 +124,10 @@ impl<'a> Feed<'a> {
     fn sign(&mut self, index: usize, text: &str) -> Result<Tok, Failure> {
         let after = |ahead: usize| self.tokens.text(index + ahead);
         match lex::sign(text.as_bytes()) {
-            Some(Tok::Equal) if self.type_parameters.contains(&index) => self.type_default(index),
+            Some(Tok::Equal) => match self.type_defaults.pop_if(|default| default.start == index) {
+                Some(default) => self.set_aside(default),
+                None => Ok(Tok::Equal),
+            },
             // The grammar lets these two through.
             Some(Tok::DoubleStar) if [")", ",", ":"].contains(&after(1)) => Err(Failure::Stuck(index + 1)),
             Some(Tok::Star) if after(1) == "," && after(2) == "**" => {
@@ -134,21 +137,11 @@ impl<'a> Feed<'a> {
         }
     }
 
-    /// Sets aside the default after the `=` at `index`, and gives the token that follows it.
-    fn type_default(&mut self, index: usize) -> Result<Tok, Failure> {
-        let (tokens, list) = (self.tokens, self.type_parameters.clone());
-        let enclosing =
-            tokens.level_before(index).find(|at| tokens.class(*at) == Class::Open || *at < list.start);
-        if enclosing != Some(list.start - 1) {
-            return Ok(Tok::Equal);
-        }
-        let end = tokens
-            .level_from(index)
-            .find(|at| *at >= list.end || tokens.text(*at) == ",")
-            .unwrap_or(list.end);
-        let mut feed = Feed::new(tokens, self.asides, index + 1..end);
+    /// Parses a type parameter's default, and gives the token that follows it.
+    fn set_aside(&mut self, Range { start, end }: Range<usize>) -> Result<Tok, Failure> {
+        let mut feed = Feed::new(self.tokens, self.asides, start + 1..end);
         let default = Expr::parse_tokens(&mut feed, "").map_err(|error| feed.failure(error))?;
-        self.asides.insert(tokens.get(index).start, default);
+        self.asides.insert(self.tokens.get(start).start, default);
         (self.current, self.rest.start) = (end, end + 1);
         self.token(end)
     }
@@ -183,6 +176,23 @@ impl<'a> Feed<'a> {
         };
         slip.at(self.tokens.get(self.tokens.at(error.offset.into())).span()).into()
     }
+}
+
+/// The defaults in the list of type parameters that opens at `open`, the first one last.
+fn type_defaults(tokens: &Tokens<'_>, open: usize) -> Vec<Range<usize>> {
+    let (mut defaults, mut equals, mut open_lambdas) = (Vec::new(), None, 0);
+    for at in tokens.level_from(open + 1).take_while(|at| *at <= tokens.partner(open)) {
+        match tokens.text(at) {
+            "lambda" => open_lambdas += 1,
+            ":" if open_lambdas > 0 => open_lambdas -= 1,
+            _ if open_lambdas > 0 => {}
+            "=" if tokens.text(at - 1) != "," => equals = equals.or(Some(at)),
+            "," | "]" => defaults.extend(equals.take().map(|start| start..at)),
+            _ => {}
+        }
+    }
+    defaults.reverse();
+    defaults
 }
 
 pub(crate) fn range(span: Range<u32>) -> TextRange {

@@ -96,7 +96,7 @@ impl Feed<'_> {
         };
         let mut index = tokens.level_from(open + 1).find(ends_value).unwrap_or(close);
         if index == open + 1 {
-            return Err(text::EMPTY_FIELD.at(span).into());
+            return Err(text::EMPTY_FIELD.at(tokens.get(index).span()).into());
         }
         let value = Box::new(self.parenthesised(open + 1..index)?);
         let mut conversion = ConversionFlag::None;

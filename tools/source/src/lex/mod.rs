@@ -14,6 +14,8 @@ pub(crate) use token::{Class, Token, Tokens, is_keyword, keyword, sign, soft_key
 use crate::limits::{MAX_INDENT_LEVELS, MAX_OPEN_BRACKETS};
 use crate::slips::{Fault, Slip, layout, text};
 
+const TAB_WIDTH: usize = 8;
+
 /// As many tokens as could be read.
 pub(crate) struct Lexed<'s> {
     pub tokens: Tokens<'s>,
@@ -229,7 +231,8 @@ impl Lexer<'_> {
             match self.peek(0) {
                 b' ' => (width.columns, width.characters) = (width.columns + 1, width.characters + 1),
                 b'\t' => {
-                    (width.columns, width.characters) = (width.columns / 8 * 8 + 8, width.characters + 1)
+                    (width.columns, width.characters) =
+                        ((width.columns + 1).next_multiple_of(TAB_WIDTH), width.characters + 1)
                 }
                 b'\x0c' => width = Block::default(),
                 b'\n' => (start, width, continued) = (self.at + 1, Block::default(), 0),
@@ -282,8 +285,9 @@ impl Lexer<'_> {
         let closed = self.blocks.drain(kept..).count();
         let outer = self.block();
         if (outer.columns, outer.characters) != (width.columns, width.characters) {
-            let has_tabs = width.columns != width.characters || inner.columns != inner.characters;
-            let slip = if has_tabs { layout::MIXED_TABS } else { layout::UNEVEN_INDENT };
+            let is_all = |step: usize| [width, inner].iter().all(|one| one.columns == one.characters * step);
+            let is_mixed = !is_all(1) && !is_all(TAB_WIDTH);
+            let slip = if is_mixed { layout::MIXED_TABS } else { layout::UNEVEN_INDENT };
             return Err(self.fault(slip, start, self.at));
         }
         (0..closed).for_each(|_| self.push(Class::Dedent, self.at));

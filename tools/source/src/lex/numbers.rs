@@ -1,6 +1,6 @@
 //! Number literals.
 
-use super::{Class, Lexer, Step};
+use super::{Class, Inside, Lexer, Step};
 use crate::limits::MAX_NUMBER_LENGTH;
 use crate::slips::{Fault, Slip, text};
 
@@ -31,7 +31,13 @@ impl Lexer<'_> {
                 self.push(Class::Number, start);
                 return Ok(());
             }
+            None if tail == "f" && matches!(self.open.last(), Some((_, Inside::Field(_)))) => {
+                text::FORMAT_WITHOUT_COLON
+            }
             None if tail.starts_with(char::is_alphabetic) => text::NUMBER_TOUCHES_NAME,
+            Some(text::LEADING_ZERO) if matches!(self.bytes[..start], [.., b'0'..=b'9', b',']) => {
+                text::THOUSANDS
+            }
             _ => slip.unwrap_or(text::INVALID_NUMBER),
         };
         let fault = self.fault(slip, start, self.at).with("tail", tail);

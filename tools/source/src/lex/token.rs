@@ -59,19 +59,23 @@ pub(crate) struct Tokens<'s> {
 
 impl<'s> Tokens<'s> {
     /// The token at `index`, or else the last.
+    #[inline]
     pub fn get(&self, index: usize) -> Token {
         self.all[index.min(self.all.len() - 1)]
     }
 
+    #[inline]
     pub fn class(&self, index: usize) -> Class {
         self.get(index).class
     }
 
+    #[inline]
     pub fn text(&self, index: usize) -> &'s str {
         let token = self.get(index);
         &self.source[token.start as usize..token.end as usize]
     }
 
+    #[inline]
     pub fn partner(&self, index: usize) -> usize {
         self.get(index).partner as usize
     }

@@ -16,7 +16,7 @@ slips! {
     MISPLACED_STAR "misplaced_star" "Misplaced `*`", "A `*` before a value unpacks it, which only works in a call, a list, a tuple or a set.",
         "a = [1]\nb = *a\n" => "a = [1]\nb = [*a]\n",
         "A `*` before a value spreads out its items, and that cannot be done here.",
-        "To multiply, put a value on each side of the `*`. Otherwise remove it.";
+        "To multiply, put a value on each side of the `*`, or write `*=`. Otherwise remove it.";
     BREAK_OUTSIDE "break_outside_loop" "Not inside a loop", "`break` and `continue` only make sense inside a `for` or `while` loop.",
         "if input():\n    break\n" => "while True:\n    if input():\n        break\n",
         "This `{it}` is not inside a loop.",
@@ -86,6 +86,12 @@ slips! {
     DECLARED_PARAMETER = LATE_DECLARATION,
         "`{it}` is a parameter of this function, so it cannot also be `{word}`.",
         "Remove it from the `{word}` line, or give the parameter another name.";
+    DECLARED_WITH_VALUE = LATE_DECLARATION,
+        "A `{first}` line only names variables. It cannot also give one a value.",
+        "Write `{first} {before}` on one line, and `{before} = ...` on the next.";
+    MIXED_EXCEPT = LEAVING_EXCEPT_STAR,
+        "One `try` cannot have both `except` and `except*`.",
+        "Unless you are handling groups of errors, write `except` without the star everywhere.";
     DECLARED_TWICE = LATE_DECLARATION,
         "`{it}` cannot be both `global` and `nonlocal`.",
         "Keep only one of the two.";

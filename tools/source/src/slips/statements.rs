@@ -2,7 +2,7 @@
 
 slips! {
     SYNTAX_ERROR "syntax_error" "Python cannot read this line", "A line breaks Python's grammar in a way that has no label of its own.",
-        "x = 1 as y\n" => "x = 1\n",
+        "x = 1 -> 2\n" => "x = 1\n",
         "Python did not expect `{it}` at this point.",
         "Look at it and at what comes just before: something may be missing, extra or misspelled.";
     MISSING_COLON "missing_colon" "Missing colon", "A line that starts a block, such as `if`, `for` or `def`, ends with a colon.",
@@ -90,6 +90,9 @@ slips! {
     UNFINISHED = SYNTAX_ERROR,
         "This line ends before its statement is complete.",
         "Look at what should come after `{it}`.";
+    BLOCK_WITHOUT_KEYWORD = STRAY_COLON,
+        "This line ends in a colon, but does not begin with a word that starts a block.",
+        "Begin it with `if`, `for`, `while`, `def` or `class`. Otherwise remove the colon and the indentation under it.";
     LONE_DECORATOR = SYNTAX_ERROR,
         "A line that starts with `@` must be followed by a `def` or a `class`, lined up with it.",
         "Put the definition straight under the `@` line. For a comment, use `#`.";
@@ -102,6 +105,18 @@ slips! {
     COLON_BEFORE_BODY = MISSING_COLON,
         "This `{first}` needs a colon before `{it}`.",
         "Add `:`, and put what follows on an indented line of its own.";
+    LAMBDA_WITHOUT_COLON = MISSING_COLON,
+        "A `lambda` needs a colon between its parameters and its result.",
+        "Write it like `lambda x: x + 1`.";
+    ENTRY_WITHOUT_COMMA = MISSING_COMMA,
+        "There is no comma between the entry for `{before}` and the one before it.",
+        "Add a comma after the previous value.";
+    SEMICOLON_FOR_COMMA = MISSING_COMMA,
+        "A semicolon cannot separate items in brackets.",
+        "Use a comma instead. In a slice, use a colon.";
+    NOT_BETWEEN_VALUES = SPLIT_OPERATOR,
+        "`not` cannot stand on its own between two values.",
+        "For \"is not equal to\", write `!=`. For \"is not one of\", write `not in`.";
     COMMA_IN_CONDITION = STRAY_COMMA,
         "A condition cannot have a comma in it.",
         "Join conditions with `and` or `or`. To test for several values, write `x in (1, 2)`. Write numbers without commas.";

@@ -51,7 +51,7 @@ slips! {
         "Add `}` after the value. To show a brace itself, write it twice: `{{`.";
     EMPTY_FIELD "fstring_field" "Invalid braces in an f-string", "The braces of an f-string hold one value, and may add how to show it.",
         "print(f\"{}\")\n" => "print(f\"{1}\")\n",
-        "The braces `{it}` in this f-string have no value in them.",
+        "A pair of braces in this f-string has no value in it.",
         "Put a variable inside, like `{total}`. To show the braces themselves, write `{{}}`.";
     UNCLOSED_BRACKET "unclosed_bracket" "Bracket never closed", "Every opening bracket needs its closing one. Until it comes, Python reads the following lines as part of this one.",
         "print(len(\"abc\")\n" => "print(len(\"abc\"))\n",
@@ -70,6 +70,9 @@ slips! {
     NUMBER_TOUCHES_NAME = MISSING_MULTIPLICATION,
         "`{it}` is neither a number nor a name, because a name cannot start with a digit.",
         "To multiply, write `{number} * {tail}`. If it is text, put it in quotes.";
+    THOUSANDS = LEADING_ZERO,
+        "Python reads `{it}` as a number of its own, and a whole number cannot start with 0.",
+        "Write large numbers without commas, like `1050`, and use a point for decimals.";
     TOO_MANY_DIGITS = INVALID_NUMBER,
         "This number has more digits than Python will read.",
         "Calculate it instead, as in `10 ** 5000`.";
@@ -94,6 +97,9 @@ slips! {
     INVALID_CONVERSION = EMPTY_FIELD,
         "Between the braces of an f-string, `!` must be followed by `r`, `s` or `a`.",
         "To show an exclamation mark, put it after the `}`. A format starts with a colon, as in `{price:.2f}`.";
+    FORMAT_WITHOUT_COLON = EMPTY_FIELD,
+        "`{it}` looks like a format, and a format needs a colon before it.",
+        "Write the value, a colon, then the format, as in `{price:.2f}`.";
     NESTED_FORMAT = EMPTY_FIELD,
         "The format in this f-string has too many braces inside one another.",
         "Work out the format in a variable first.";

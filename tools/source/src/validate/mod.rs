@@ -25,6 +25,8 @@ const FUTURE_FEATURES: [&str; 10] = [
 ];
 
 pub(crate) fn validate(tree: &Tree) -> Checked {
+    let statements = tree.root().children().skip(usize::from(tree.root().docstring().is_some()));
+    let last_future = statements.take_while(|one| is_future(*one)).last();
     for node in tree.root().descendants() {
         if matches!(node.field(), Field::Target | Field::Targets) {
             targets::target(node)?;
@@ -35,15 +37,15 @@ pub(crate) fn validate(tree: &Tree) -> Checked {
             Kind::AsyncFor | Kind::AsyncWith => places::block(node).and(places::asynchronous(node))?,
             Kind::Await | Kind::AsyncComprehension => places::asynchronous(node)?,
             Kind::Yield | Kind::YieldFrom => places::yielding(node)?,
-            Kind::NamedExpr => places::walrus(node)?,
+
             Kind::Starred => targets::starred(node)?,
             Kind::GeneratorExp => generator(node)?,
             Kind::ExceptHandler => {
                 let hides_others = node.child(Field::Type).is_none() && node.following().next().is_some();
-                let start = node.span().start;
-                forbid(hides_others, || meaning::BARE_EXCEPT_FIRST.at(start..start + "except".len() as u32))?;
+
+                forbid(hides_others, || meaning::BARE_EXCEPT_FIRST.at(keyword_of(node, "except")))?;
             }
-            Kind::ImportFrom => import(node)?,
+            Kind::ImportFrom => import(node, last_future)?,
             Kind::MatchCase => patterns::case(node)?,
             Kind::FunctionDef | Kind::AsyncFunctionDef | Kind::ClassDef | Kind::TypeAlias => {
                 names::type_parameters(node)?
@@ -51,13 +53,19 @@ pub(crate) fn validate(tree: &Tree) -> Checked {
             _ => {}
         }
     }
-    places::async_generators(tree.root())?;
+    places::async_generators(tree)?;
+    places::walruses(tree)?;
     names::declarations(tree)?;
     names::debug_flag(tree)
 }
 
 fn forbid(is_wrong: bool, fault: impl FnOnce() -> Fault) -> Checked {
     if is_wrong { Err(fault()) } else { Ok(()) }
+}
+
+/// The span of the `keyword` that a statement starts with.
+fn keyword_of(statement: Node<'_>, keyword: &str) -> std::ops::Range<u32> {
+    statement.span().start..statement.span().start + keyword.len() as u32
 }
 
 /// Refuses `node` if it is wrong.
@@ -76,9 +84,12 @@ fn generator(node: Node<'_>) -> Checked {
     refuse(node, is_wrong, functions::BARE_GENERATOR)
 }
 
-fn import(node: Node<'_>) -> Checked {
-    let is_future =
-        |statement: Node<'_>| statement.is(Kind::ImportFrom) && statement.name() == Some("__future__");
+fn is_future(statement: Node<'_>) -> bool {
+    statement.is(Kind::ImportFrom) && statement.name() == Some("__future__")
+}
+
+/// `last_future` ends the run of `from __future__` imports that the program starts with.
+fn import(node: Node<'_>, last_future: Option<Node<'_>>) -> Checked {
     let mut names = node.list(Field::Names);
     if !is_future(node) {
         let is_star = names.any(|alias| alias.name() == Some("*"));
@@ -88,9 +99,7 @@ fn import(node: Node<'_>) -> Checked {
             meaning::NESTED_IMPORT_STAR,
         );
     }
-    let root = node.tree().root();
-    let statements = root.children().skip(usize::from(root.docstring().is_some()));
-    refuse(node, !statements.take_while(|one| is_future(*one)).any(|one| one == node), meaning::LATE_FUTURE)?;
+    refuse(node, last_future.is_none_or(|last| last.is_before(node)), meaning::LATE_FUTURE)?;
     let is_known = |alias: Node<'_>| alias.name().is_some_and(|name| FUTURE_FEATURES.contains(&name));
     names.try_for_each(|alias| refuse(alias, !is_known(alias), meaning::UNKNOWN_FUTURE))
 }

@@ -13,8 +13,10 @@ pub(super) fn declarations(tree: &Tree) -> Checked {
     }
     let scopes = tree.scopes();
     let (mut used, mut declared) = (FxHashMap::default(), FxHashMap::default());
-    // An import does not count as a use, in CPython.
-    for node in tree.root().descendants().filter(|node| !node.is(Kind::Alias)) {
+    // CPython counts neither an import nor a type parameter as a use.
+    for node in
+        tree.root().descendants().filter(|node| !node.is(Kind::Alias) && node.field() != Field::TypeParams)
+    {
         let (Some(variable), Some(parent)) = (node.variable(), node.parent()) else { continue };
         let scope = scopes.scope_at(node.id());
         let key = (scope, node.symbol());
@@ -22,7 +24,7 @@ pub(super) fn declarations(tree: &Tree) -> Checked {
             used.entry(key).or_insert(node);
             let is_typed =
                 parent.is(Kind::AnnAssign) && node.field() == Field::Target && scope != ScopeId::MODULE;
-            if let Some(word) = declared.get(&key).filter(|_| is_typed) {
+            if let Some((word, _)) = declared.get(&key).filter(|_| is_typed) {
                 return Err(meaning::DECLARED_WITH_TYPE.at(node.span()).with("word", word));
             }
             continue;
@@ -33,7 +35,8 @@ pub(super) fn declarations(tree: &Tree) -> Checked {
                 if earlier.is(Kind::Arg) { meaning::DECLARED_PARAMETER } else { meaning::LATE_DECLARATION };
             return Err(slip.at(node.span()).with("word", word).with_line(earlier.span().start));
         }
-        refuse(node, *declared.entry(key).or_insert(word) != word, meaning::DECLARED_TWICE)?;
+        let (first_word, first) = *declared.entry(key).or_insert((word, node));
+        refuse(first, first_word != word, meaning::DECLARED_TWICE)?;
         let is_own_class =
             node.name() == Some("__class__") && node.ancestors().any(|outer| outer.is(Kind::ClassDef));
         refuse(

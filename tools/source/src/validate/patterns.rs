@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Checked, refuse};
 use crate::slips::{Fault, meaning};
-use crate::{Field, Kind, Literal, Node, Symbol};
+use crate::{Field, Kind, Literal, Node, Op, Symbol};
 
 pub(super) fn case(case: Node<'_>) -> Checked {
     let Some(pattern) = case.child(Field::Pattern) else { return Ok(()) };
@@ -69,6 +69,18 @@ fn captures(pattern: Node<'_>) -> Result<BTreeSet<Symbol>, Fault> {
 fn key(part: Node<'_>) -> Option<String> {
     match part.kind() {
         Kind::Keyword => part.name().map(str::to_owned),
-        _ => part.child(Field::Key)?.literal().map(|constant| format!("{constant:?}")),
+        _ => {
+            let key = part.child(Field::Key)?;
+            let (sign, constant) =
+                if key.op() == Some(Op::USub) { (-1.0, key.children().next()?) } else { (1.0, key) };
+            // Equal numbers are one key, whatever their types. Adding zero turns -0 into 0.
+            let number = |value: f64| (sign * value + 0.0).to_string();
+            Some(match constant.literal()? {
+                Literal::Bool(value) => number(f64::from(value)),
+                Literal::Int(value) if value < 1 << f64::MANTISSA_DIGITS => number(value as f64),
+                Literal::Float(value) => number(value),
+                other => format!("{sign} {other:?}"),
+            })
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! Statements and expressions that are only allowed within certain others.
 
-use super::{Checked, forbid, refuse};
+use rustc_hash::FxHashSet;
+
+use super::{Checked, forbid, keyword_of, refuse};
 use crate::slips::{functions, meaning};
-use crate::{Field, Kind, Node};
+use crate::{Field, Kind, Node, Tree};
 
 /// How many loops, `try` and `with` blocks CPython lets one function nest.
 const MAX_NESTED_BLOCKS: usize = 21;
@@ -27,15 +29,18 @@ fn scopes_around(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     scopes.outwards(scopes.scope_at(node.id())).map(|id| tree.node(scopes.scope(id).node))
 }
 
-/// Whether an expression is in a type alias or a type parameter, which have scopes of their own.
+/// Whether an expression is directly in a type alias or a type parameter, whose scopes are special.
 fn is_in_type_scope(node: Node<'_>) -> bool {
-    let mut around =
-        surroundings(node).take_while(|(outer, field)| !(outer.is(Kind::Lambda) && *field == Field::Body));
-    around.find(|(outer, _)| outer.kind().is_statement()).is_some_and(|(statement, field)| {
-        let is_generic = statement.child(Field::TypeParams).is_some();
-        statement.is(Kind::TypeAlias)
-            || is_generic && matches!(field, Field::TypeParams | Field::Returns | Field::Bases)
-    })
+    let mut is_annotation = false;
+    for (outer, field) in surroundings(node) {
+        is_annotation |= matches!(field, Field::Annotation | Field::Returns | Field::TypeParams);
+        if outer.kind().is_statement() || outer.is(Kind::Lambda) && field == Field::Body {
+            let is_generic = is_definition(outer) && outer.child(Field::TypeParams).is_some();
+            let is_header = is_annotation || matches!(field, Field::Bases | Field::Keywords);
+            return outer.is(Kind::TypeAlias) || is_header && is_generic;
+        }
+    }
+    false
 }
 
 /// `return`, `break` and `continue`.
@@ -61,8 +66,9 @@ pub(super) fn block(node: Node<'_>) -> Checked {
         *field == Field::Handlers
             || *field == Field::Body && !matches!(outer.kind(), Kind::If | Kind::MatchCase | Kind::Module)
     };
-    let start = node.span().start;
-    forbid(around.filter(is_block).count() >= MAX_NESTED_BLOCKS, || meaning::NESTED_BLOCKS.at(start..start))
+    forbid(around.filter(is_block).count() >= MAX_NESTED_BLOCKS, || {
+        meaning::NESTED_BLOCKS.at(keyword_of(node, ""))
+    })
 }
 
 /// `await`, `async for` and `async with`.
@@ -71,9 +77,12 @@ pub(super) fn asynchronous(node: Node<'_>) -> Checked {
         |scope: &Node<'_>| matches!(scope.kind(), Kind::ListComp | Kind::SetComp | Kind::DictComp);
     let scope = scopes_around(node).find(|scope| !runs_at_once(scope)).map(Node::kind);
     let is_allowed =
-        matches!(scope, Some(Kind::AsyncFunctionDef | Kind::GeneratorExp)) && !is_in_type_scope(node);
-    let (word, start) = (if node.is(Kind::Await) { "await" } else { "async" }, node.span().start);
-    forbid(!is_allowed, || functions::AWAIT_OUTSIDE.at(start..start + word.len() as u32).with("word", word))
+        scope == Some(Kind::GeneratorExp) || scope == Some(Kind::AsyncFunctionDef) && !is_in_type_scope(node);
+    // CPython blames the whole comprehension, which is what cannot run.
+    let blamed = scopes_around(node).take_while(runs_at_once).last().unwrap_or(node);
+    let word = if node.is(Kind::Await) { "await" } else { "async" };
+    let span = if blamed.kind().is_statement() { keyword_of(blamed, word) } else { blamed.span() };
+    forbid(!is_allowed, || functions::AWAIT_OUTSIDE.at(span).with("word", word))
 }
 
 pub(super) fn yielding(node: Node<'_>) -> Checked {
@@ -87,33 +96,34 @@ fn is_async(function: Node<'_>) -> bool {
 }
 
 /// An `async def` cannot both yield and return a value.
-pub(super) fn async_generators(root: Node<'_>) -> Checked {
-    if !(root.tree().has_kind(Kind::AsyncFunctionDef) && root.tree().has_kind(Kind::Yield)) {
+pub(super) fn async_generators(tree: &Tree) -> Checked {
+    if !(tree.has_kind(Kind::AsyncFunctionDef) && tree.has_kind(Kind::Yield)) {
         return Ok(());
     }
-    let owners = root.find_all(Kind::Yield).filter_map(|one| scopes_around(one).next());
-    let generators: rustc_hash::FxHashSet<_> =
-        owners.filter(|owner| is_async(*owner)).map(Node::id).collect();
-    root.find_all(Kind::Return).filter(|one| one.size() > 1).try_for_each(|one| {
-        let in_generator = definition_around(one).is_some_and(|owner| generators.contains(&owner.id()));
+    let owners = tree.root().find_all(Kind::Yield).filter_map(|one| scopes_around(one).next());
+    let generators: FxHashSet<_> = owners.filter(|owner| is_async(*owner)).map(Node::id).collect();
+    tree.root().find_all(Kind::Return).filter(|one| one.size() > 1).try_for_each(|one| {
+        let in_generator = scopes_around(one).next().is_some_and(|owner| generators.contains(&owner.id()));
         refuse(one, in_generator, functions::ASYNC_GENERATOR)
     })
 }
 
-pub(super) fn walrus(node: Node<'_>) -> Checked {
-    let name = node.child(Field::Target).and_then(Node::symbol);
+pub(super) fn walruses(tree: &Tree) -> Checked {
+    if !tree.has_kind(Kind::NamedExpr) {
+        return Ok(());
+    }
+    let scopes = tree.scopes();
+    let variables = scopes.variables().iter();
+    let owned: FxHashSet<_> = variables.map(|one| (scopes.scope(one.scope).node, one.name(tree))).collect();
     let is_clause = |outer: Node<'_>| matches!(outer.kind(), Kind::Comprehension | Kind::AsyncComprehension);
-    let in_iterable = surroundings(node).any(|(outer, field)| is_clause(outer) && field == Field::Iter);
-    let comprehensions = || scopes_around(node).take_while(|scope| scope.kind().is_comprehension());
-    let rebinds = comprehensions()
-        .flat_map(|one| one.list(Field::Generators))
-        .filter_map(|clause| clause.child(Field::Target))
-        .any(|target| {
-            target
-                .find_all(Kind::Name)
-                .any(|bound| bound.symbol() == name && bound.access() == crate::Access::Store)
-        });
-    let depth = comprehensions().count();
-    let in_class = depth > 0 && scopes_around(node).nth(depth).is_some_and(|scope| scope.is(Kind::ClassDef));
-    refuse(node, in_iterable || rebinds || in_class || is_in_type_scope(node), meaning::INVALID_WALRUS)
+    tree.root().find_all(Kind::NamedExpr).try_for_each(|node| {
+        let name = node.child(Field::Target).and_then(Node::name).unwrap_or_default();
+        let in_iterable = surroundings(node).any(|(outer, field)| field == Field::Iter && is_clause(outer));
+        let comprehensions = || scopes_around(node).take_while(|scope| scope.kind().is_comprehension());
+        let rebinds = comprehensions().any(|one| owned.contains(&(one.id(), name)));
+        let depth = comprehensions().count();
+        let in_class =
+            depth > 0 && scopes_around(node).nth(depth).is_some_and(|scope| scope.is(Kind::ClassDef));
+        refuse(node, in_iterable || rebinds || in_class || is_in_type_scope(node), meaning::INVALID_WALRUS)
+    })
 }
