@@ -2,6 +2,7 @@
 
 mod batch;
 mod class;
+mod diff;
 mod explain;
 mod grade;
 mod matching;
@@ -45,6 +46,9 @@ enum Command {
     /// Find code of a certain shape
     #[command(after_help = "Example:\n  pedalier match '_x_ = _x_.append(___)' submissions/")]
     Match(matching::Args),
+    /// Compare a program with the closest of its solutions, and name its faults
+    #[command(after_help = "Example:\n  pedalier diff answer.py solutions/")]
+    Diff(diff::Args),
     /// Make a gradebook and a class report from saved results, such as those of several shards
     #[command(after_help = "Example:\n  pedalier merge shard-*.json --output grades.csv --report class.html")]
     Merge(merge::Args),
@@ -107,6 +111,7 @@ impl Command {
         match self {
             Command::WithGrader(command) => command.run(()),
             Command::Match(args) => matching::run(&args),
+            Command::Diff(args) => diff::run(&args),
             Command::Check(args) => grade::check(&args),
             Command::Merge(args) => merge::run(&args),
             Command::New(args) => new::run(&args),

@@ -54,6 +54,7 @@ pub struct StatementPair {
 pub struct Diff<'s> {
     pub(crate) alignment: Alignment<'s>,
     distance: OnceCell<Option<usize>>,
+    steps: OnceCell<Option<Vec<Step<'s>>>>,
 }
 
 /// A node of the student's and the solution's that it becomes. One of them may be absent.
@@ -62,7 +63,11 @@ pub(crate) type Step<'s> = (Option<Item<'s>>, Option<Item<'s>>);
 impl<'s> Diff<'s> {
     /// Compares two shapes.
     pub fn new(student: &'s Shape, solution: &'s Shape) -> Self {
-        Diff { alignment: Alignment::of(student, solution), distance: OnceCell::new() }
+        Diff {
+            alignment: Alignment::of(student, solution),
+            distance: OnceCell::new(),
+            steps: OnceCell::new(),
+        }
     }
 
     /// The solution that the program is compared with.
@@ -116,10 +121,14 @@ impl<'s> Diff<'s> {
             (Some(old), Some(new)) => Some(Edit::Keep(id(old), id(new))),
             (old, new) => old.map(id).map(Edit::Delete).or(new.map(id).map(Edit::Insert)),
         };
-        Some(self.steps()?.into_iter().filter_map(edit).collect())
+        Some(self.steps()?.iter().copied().filter_map(edit).collect())
     }
 
-    pub(crate) fn steps(&self) -> Option<Vec<Step<'s>>> {
+    pub(crate) fn steps(&self) -> Option<&[Step<'s>]> {
+        self.steps.get_or_init(|| self.shortest_script()).as_deref()
+    }
+
+    fn shortest_script(&self) -> Option<Vec<Step<'s>>> {
         let (student, solution) = self.cells();
         let mapping = distance::mapping(&student, &solution)?;
         let (mut steps, mut wanted) = (Vec::new(), self.alignment.solution.items().peekable());

@@ -10,15 +10,19 @@ mod diff;
 mod distance;
 mod findings;
 mod hash;
+mod primary;
 mod shape;
 mod solutions;
+mod tags;
 mod tool;
 
 pub use diff::{Diff, Edit, StatementPair};
 pub use distance::{MAX_DISTANCE_STEPS, MAX_NODE_PAIRS, tree_distance};
 pub use findings::{FaultClass, Finding};
+pub use primary::PrimaryError;
 pub use shape::{MAX_NODES, MAX_STATEMENTS, Shape, TooLarge};
 pub use solutions::{Solution, Solutions};
+pub use tags::TAGGED_FUNCTIONS;
 pub use tool::{AstErrors, AstErrorsReport, MAX_TRUSTED_FINDINGS, labels};
 
 /// What a grading script needs from this crate.

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pedalier_core::{Category, Component, Context, GraderError, Label, Report, Stage, Tool, ToolResult};
+use pedalier_core::{
+    Category, Component, Context, GraderError, Label, Report, SolutionPaths, Stage, Tool, ToolResult,
+};
 use pedalier_source::SourceReport;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::findings::Fault;
-use crate::{Diff, FaultClass, Finding, Shape, Solutions};
+use crate::{Diff, FaultClass, Finding, Shape, Solutions, TAGGED_FUNCTIONS};
 
 /// The most findings that a program may have for them to be offered as hints on a failing test.
 /// With more, it is likely to be a different approach, whose differences are not its faults.
@@ -33,10 +35,19 @@ const TOO_LONG_TO_COMPARE: Label = Label {
     repaired: "",
 };
 
+const RULE_TAGS: Label = Label {
+    name: "rule_tags",
+    title: "Rule tags",
+    category: Category::System,
+    about: "The typology's tags for a program, left for the instructor when `ast_errors` has `tags = true`.",
+    wrong: "",
+    repaired: "",
+};
+
 /// Every kind of feedback that this tool gives.
 pub fn labels() -> Vec<Label> {
     let classes = FaultClass::all().iter().filter(|class| !class.is_syntax()).map(|class| class.label());
-    classes.chain([MATCHES_SOLUTION, TOO_LONG_TO_COMPARE]).collect()
+    classes.chain([MATCHES_SOLUTION, TOO_LONG_TO_COMPARE, RULE_TAGS]).collect()
 }
 
 /// Names a program's fault by comparing it with the closest solution.
@@ -51,6 +62,12 @@ pub struct AstErrors {
     /// Right answers, given as code.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub code: Vec<String>,
+    /// Whether to leave the typology's tags in a note for the instructor.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tags: bool,
+    /// The functions that have tags of their own, in place of `print` and the robot's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tagged_functions: Option<Vec<String>>,
     #[serde(skip)]
     prepared: Solutions,
 }
@@ -95,6 +112,10 @@ impl Tool for AstErrors {
         Stage::Explain
     }
 
+    fn announce(&self, context: &mut Context) {
+        context.announce::<SolutionPaths>().0.extend(self.solutions.iter().cloned());
+    }
+
     fn prepare(&mut self, context: &Context) -> Result<(), GraderError> {
         self.prepared = Solutions::load(context, &self.solutions, &self.code)?;
         Ok(())
@@ -122,6 +143,15 @@ impl Tool for AstErrors {
             (None, Some(first)) => report.add(first.finding().feedback()),
             (None, None) => report
                 .add(MATCHES_SOLUTION.feedback().result(true).mistake("Your program does what was asked.")),
+        }
+        if self.tags {
+            let tags = self
+                .tagged_functions
+                .as_ref()
+                .map_or_else(|| diff.tags(&TAGGED_FUNCTIONS), |listed| diff.tags(listed));
+            tags.into_iter()
+                .filter(|tags| !tags.is_empty())
+                .for_each(|tags| report.note(RULE_TAGS.name, tags.join(" ")));
         }
         report.set_result(
             self.name(),

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use cause::Cause;
 pub use class::FaultClass;
+pub(crate) use moved::misplaced;
 
 use crate::align::Alignment;
 use crate::shape::{Item, Sort, Statement};
