@@ -91,6 +91,8 @@ fn main() -> Result<(), GraderError> {
     let time = Duration::from_secs(seconds);
     let tests = UnitTest::new().case("total([])", "0").case("total([4])", "4").case("total([1, 2])", "3");
     let grader = Grader::new("Total").tool(PreventCall::new("sum")).tool(tests.hidden("total([5, -5])", "0"));
+    // Each endless submission costs two seconds of CPU, and those in hand must end with the phase.
+    let grader = grader.time_limit(0.5);
     let server = Server::start(
         Exercises::fixed([("total", grader.build()?)]),
         Options { port: 0, ..Options::default() },

@@ -19,7 +19,7 @@ use super::access::{Access, check_host, check_origin, check_token};
 use super::exercises::Shelf;
 use super::lane::Lane;
 use super::refusal::Refusal;
-use super::{MAX_BODY_BYTES, MAX_WAITING_CHECKS, Options, READ_TIMEOUT, cores, log, page};
+use super::{MAX_BODY_BYTES, READ_TIMEOUT, log, page};
 use crate::ReadyGrader;
 
 struct Service {
@@ -30,9 +30,7 @@ struct Service {
 
 type Shared = State<Arc<Service>>;
 
-pub(super) fn router(shelf: Shelf, access: Arc<Access>, options: &Options) -> Router {
-    let runs = Lane::new(options.jobs.get(), options.queue);
-    let checks = Lane::new(cores().get(), MAX_WAITING_CHECKS);
+pub(super) fn router(shelf: Shelf, access: Arc<Access>, runs: Lane, checks: Lane) -> Router {
     // A request meets the layers from the last to the first.
     Router::new()
         .route("/api/exercises", get(list))

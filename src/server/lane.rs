@@ -3,20 +3,26 @@
 use std::sync::Arc;
 
 use axum::http::StatusCode;
+use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
 use super::refusal::Refusal;
 
 /// Work of one kind. What fills one lane does not hold up another.
 pub(super) struct Lane {
+    threads: Handle,
     running: Arc<Semaphore>,
     admitted: Arc<Semaphore>,
 }
 
 impl Lane {
-    pub fn new(running: usize, waiting: usize) -> Self {
+    pub fn new(threads: &Handle, running: usize, waiting: usize) -> Self {
         let places = |count: usize| Arc::new(Semaphore::new(count.min(Semaphore::MAX_PERMITS)));
-        Lane { running: places(running), admitted: places(running.saturating_add(waiting)) }
+        Lane {
+            threads: threads.clone(),
+            running: places(running),
+            admitted: places(running.saturating_add(waiting)),
+        }
     }
 
     /// Does `work` in its turn. A client that hangs up leaves the queue, but work that has begun
@@ -29,7 +35,7 @@ impl Lane {
             || Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again in a moment.");
         let admitted = self.admitted.clone().try_acquire_owned().map_err(|_| busy())?;
         let running = self.running.clone().acquire_owned().await.map_err(|_| busy())?;
-        let done = tokio::task::spawn_blocking(move || {
+        let done = self.threads.spawn_blocking(move || {
             let _places = (admitted, running);
             work()
         });

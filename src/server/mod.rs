@@ -38,6 +38,7 @@ use tokio::task::JoinHandle;
 
 use self::access::Access;
 pub use self::exercises::Exercises;
+use self::lane::Lane;
 
 /// The most bytes in a request's body. A larger one is answered with 413.
 pub const MAX_BODY_BYTES: usize = 1 << 20;
@@ -99,6 +100,7 @@ pub struct Server {
     stop: oneshot::Sender<()>,
     serving: JoinHandle<()>,
     runtime: Runtime,
+    _run_threads: Runtime,
 }
 
 impl Server {
@@ -110,11 +112,17 @@ impl Server {
             GraderError::new(format!("cannot listen on {wanted}: {error}"))
                 .fix("choose another --host or --port")
         };
-        let runtime = runtime::Builder::new_multi_thread()
-            .max_blocking_threads(options.jobs.get().saturating_add(cores().get() + 1))
-            .enable_all()
-            .build()
-            .map_err(|error| GraderError::new(format!("cannot start the server: {error}")))?;
+        let build = |builder: &mut runtime::Builder| {
+            builder.build().map_err(|error| GraderError::new(format!("cannot start the server: {error}")))
+        };
+        let runtime = build(runtime::Builder::new_multi_thread().enable_all())?;
+        let run_threads = build(
+            runtime::Builder::new_current_thread()
+                .max_blocking_threads(options.jobs.get())
+                .on_thread_start(give_way),
+        )?;
+        let runs = Lane::new(run_threads.handle(), options.jobs.get(), options.queue);
+        let checks = Lane::new(runtime.handle(), cores().get(), MAX_WAITING_CHECKS);
         let listener = runtime.block_on(async { listen(wanted) }).map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
         let Exercises { shelf, watcher } = exercises;
@@ -122,8 +130,8 @@ impl Server {
             runtime.spawn(watcher.keep_fresh(shelf.clone()));
         }
         let (stop, stopped) = oneshot::channel();
-        let serving = runtime.spawn(serve(listener, api::router(shelf, access, &options), stopped));
-        Ok(Server { address, stop, serving, runtime })
+        let serving = runtime.spawn(serve(listener, api::router(shelf, access, runs, checks), stopped));
+        Ok(Server { address, stop, serving, runtime, _run_threads: run_threads })
     }
 
     /// Where it is listening.
@@ -149,6 +157,13 @@ impl Server {
         drop(self.stop);
         let _ = self.runtime.block_on(self.serving);
     }
+}
+
+/// Lowers the priority of this thread and of the programs that it starts, so that static checks
+/// get a core first. Only Linux has a priority for each thread.
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(5);
 }
 
 fn listen(address: SocketAddr) -> io::Result<TcpListener> {
