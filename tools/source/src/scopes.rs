@@ -111,19 +111,8 @@ impl Scopes {
             mentions.push((node.id(), scope, name, usage));
         }
         for (node, scope, name, usage) in mentions {
-            let owner = scopes.owner(&entries, scope, name);
-            let entry = entries.entry((owner, name)).or_insert(Entry { declared: Use::Bind, variable: None });
-            let id = *entry.variable.get_or_insert_with(|| {
-                let id = VariableId(scopes.variables.len() as u32);
-                scopes.variables.push(Variable {
-                    id,
-                    scope: owner,
-                    bindings: Vec::new(),
-                    reads: Vec::new(),
-                    first: node,
-                });
-                id
-            });
+            let known = entries.get(&(scope, name)).and_then(|entry| entry.variable);
+            let id = known.unwrap_or_else(|| scopes.resolve(&mut entries, scope, name, node));
             scopes.variable_at[node.index()] = Some(id);
             match usage {
                 Use::Read => scopes.variables[id.0 as usize].reads.push(node),
@@ -132,6 +121,33 @@ impl Scopes {
             }
         }
         scopes
+    }
+
+    /// Finds or adds the variable that `name` means in `scope`, and notes it there for next time.
+    fn resolve<'t>(
+        &mut self,
+        entries: &mut Entries<'t>,
+        scope: ScopeId,
+        name: &'t str,
+        node: NodeId,
+    ) -> VariableId {
+        const UNSEEN: Entry = Entry { declared: Use::Read, variable: None };
+        let owner = self.owner(entries, scope, name);
+        let id = *entries.entry((owner, name)).or_insert(UNSEEN).variable.get_or_insert_with(|| {
+            let id = VariableId(self.variables.len() as u32);
+            self.variables.push(Variable {
+                id,
+                scope: owner,
+                bindings: Vec::new(),
+                reads: Vec::new(),
+                first: node,
+            });
+            id
+        });
+        if owner != scope {
+            entries.entry((scope, name)).or_insert(UNSEEN).variable = Some(id);
+        }
+        id
     }
 
     /// Records the scope that `node` is evaluated in, and any that it opens.

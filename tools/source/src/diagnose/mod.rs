@@ -8,7 +8,7 @@ mod rules;
 use pedalier_core::words::near_miss;
 
 use crate::grammar::Failure;
-use crate::lex::{Class, Tokens};
+use crate::lex::{Class, Tokens, unclosed_bracket};
 use crate::slips::{Fault, foreign, layout, line_at, statements, text};
 
 /// Keywords that start a statement which cannot be read without them.
@@ -33,7 +33,12 @@ pub(crate) fn diagnose(tokens: &Tokens<'_>, unreadable: Option<Fault>, failure: 
     let parser_wins = if here == last {
         false
     } else if unreadable.is(text::UNCLOSED_BRACKET) {
-        stopped <= start || parsed.is(foreign::BRACES)
+        // Of several that are never closed, the one around the failure is its cause.
+        let is_unclosed = |at: &usize| tokens.class(*at) == Class::Open && tokens.partner(*at) == *at;
+        match (0..here).rfind(is_unclosed) {
+            Some(opener) if stopped <= start => return unclosed_bracket(tokens, opener),
+            opener => opener.is_none(),
+        }
     } else if line_at(tokens.source, stopped) == line_at(tokens.source, start) {
         [text::QUOTE_IN_STRING, foreign::COMMENT, foreign::PASTED].iter().any(|cause| parsed.is(*cause))
     } else {

@@ -295,10 +295,10 @@ impl Lexer<'_> {
     }
 
     fn finish(&mut self) -> Step {
-        if let Some(&(opener, inside)) = self.open.last() {
-            let slip = if inside == Inside::Brackets { text::UNCLOSED_BRACKET } else { text::UNCLOSED_FIELD };
-            let fault = slip.at(self.tokens.get(opener).span());
-            return Err(fault.with("closer", closer_of(self.tokens.text(opener))));
+        match self.open.last() {
+            Some(&(opener, Inside::Brackets)) => return Err(unclosed_bracket(&self.tokens, opener)),
+            Some(&(opener, _)) => return Err(text::UNCLOSED_FIELD.at(self.tokens.get(opener).span())),
+            None => {}
         }
         if self.tokens.all.len() > self.line_start {
             self.end_line();
@@ -306,6 +306,10 @@ impl Lexer<'_> {
         (0..self.blocks.len()).for_each(|_| self.push(Class::Dedent, self.at));
         Ok(())
     }
+}
+
+pub(crate) fn unclosed_bracket(tokens: &Tokens<'_>, opener: usize) -> Fault {
+    text::UNCLOSED_BRACKET.at(tokens.get(opener).span()).with("closer", closer_of(tokens.text(opener)))
 }
 
 fn closer_of(opener: &str) -> &'static str {

@@ -111,6 +111,9 @@ slips! {
     ENTRY_WITHOUT_COMMA = MISSING_COMMA,
         "There is no comma between the entry for `{before}` and the one before it.",
         "Add a comma after the previous value.";
+    PARAMETER_WITHOUT_COMMA = MISSING_COMMA,
+        "There is no comma before the parameter `{it}`.",
+        "Add a comma after `{before}`.";
     SEMICOLON_FOR_COMMA = MISSING_COMMA,
         "A semicolon cannot separate items in brackets.",
         "Use a comma instead. In a slice, use a colon.";

@@ -35,11 +35,12 @@ fn a_missing_program_lists_what_was_sent() {
 
 #[test]
 fn other_kinds_of_file_are_named() {
-    let files: [(&[u8], &str); 5] = [
+    let files: [(&[u8], &str); 6] = [
         (b"%PDF-1.7\n%\xE2\xE3\xCF\xD3", "PDF"),
         (b"PK\x03\x04\x14\x00", "Word"),
         (b"{\\rtf1\\ansi print(1)}", "rich text"),
         (b"print('caf\xE9')", "UTF-8"),
+        (b"a\0=\0b\0", "UTF-8"),
         (b"# coding: klingon\nprint('\xE9')", "UTF-8"),
     ];
     for (bytes, says) in files {
