@@ -156,7 +156,12 @@ impl Pipeline {
 
     /// Runs the tools of every stage up to and including `last`.
     pub fn run_through(&self, last: Stage, submission: Submission) -> Report {
-        let mut report = self.report(submission);
+        self.fill(last, self.report(submission))
+    }
+
+    /// Runs the tools up to and including `last` on a report from [`report`](Self::report), to
+    /// which the caller may have added results.
+    pub fn fill(&self, last: Stage, mut report: Report) -> Report {
         let steps = &self.0.steps[..self.0.steps.partition_point(|step| step.stage() <= last)];
         let (early, late) = steps.split_at(steps.partition_point(|step| step.stage() < Stage::Explain));
         early.iter().for_each(|step| report.contain(step.name(), |report| step.run(report)));

@@ -45,6 +45,8 @@ pub struct Report {
     submission: Submission,
     feedback: Vec<Feedback>,
     tests: Vec<TestResult>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sections: Vec<(String, f64)>,
     results: IndexMap<Cow<'static, str>, Arc<dyn ToolResult>>,
     #[serde(skip)]
     pipeline: Pipeline,
@@ -63,6 +65,7 @@ impl Report {
             submission,
             feedback: Vec::new(),
             tests: Vec::new(),
+            sections: Vec::new(),
             results: IndexMap::new(),
             pipeline,
             running: None,
@@ -120,6 +123,17 @@ impl Report {
     /// The test cases so far.
     pub fn tests(&self) -> &[TestResult] {
         &self.tests
+    }
+
+    /// Records a part of a sectioned exercise and what it is worth. It is scored on its own, from
+    /// the feedback and tests that name it.
+    pub fn add_section(&mut self, name: impl Into<String>, points: f64) {
+        self.sections.push((name.into(), points));
+    }
+
+    /// Each part of a sectioned exercise with its points, in order.
+    pub fn sections(&self) -> &[(String, f64)] {
+        &self.sections
     }
 
     /// Whether all tests passed, or `None` if there are none.

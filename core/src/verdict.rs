@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Basis, Category, Feedback, Report};
+use crate::{Basis, Category, Feedback, Report, TestResult};
 
 /// The most that an incorrect answer scores, even where all that it failed was worth nothing.
 const BEST_INCORRECT_SCORE: f64 = 0.99;
@@ -13,6 +13,7 @@ const BEST_INCORRECT_SCORE: f64 = 0.99;
 /// - A broken rule without points scores 0 overall.
 /// - Where there are tests, they overrule built-in analysis. Where there are none, a certain
 ///   error scores 0.
+/// - A section is scored by the same rules on its own, and earns that share of its points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     /// Whether the answer is right.
@@ -29,26 +30,20 @@ impl Verdict {
         if report.ungraded().is_some() {
             return None;
         }
-        let tests = report.tests().iter().map(|test| (test.points, test.passed));
-        let rules = report.feedback().iter().filter_map(|rule| Some((rule.performance?, !rule.is_failure())));
-        let (earned, possible) = tests.chain(rules).fold((0.0, 0.0), |(earned, possible), (points, met)| {
-            (if met { earned + points } else { earned }, possible + points)
-        });
+        let is_scored_apart = |section: &str| report.sections().iter().any(|(name, _)| name == section);
+        let mut whole = Tally::of(report, |section| !section.is_some_and(is_scored_apart));
+        for (name, points) in report.sections() {
+            let part = Verdict::of_section(report, name);
+            whole.earned += part.score * points;
+            whole.possible += points;
+            whole.correct &= part.correct;
+        }
+        Some(whole.verdict())
+    }
 
-        let standing = || {
-            report.feedback().iter().filter(|feedback| feedback.is_failure() && !report.overrules(feedback))
-        };
-        let correct = standing().next().is_none() && report.tests_pass() != Some(false);
-        let score = if correct {
-            1.0
-        } else if possible <= 0.0 || standing().any(|failure| costs_everything(failure, report)) {
-            0.0
-        } else if earned < possible {
-            earned / possible
-        } else {
-            BEST_INCORRECT_SCORE
-        };
-        Some(Verdict { correct, score, possible: if possible > 0.0 { possible } else { 1.0 } })
+    /// The grade of one section, as if it were an exercise of its own.
+    pub fn of_section(report: &Report, name: &str) -> Verdict {
+        Tally::of(report, |section| section == Some(name)).verdict()
     }
 
     /// The score in points.
@@ -57,19 +52,58 @@ impl Verdict {
     }
 }
 
-fn costs_everything(failure: &Feedback, report: &Report) -> bool {
-    failure.performance.is_none() && (failure.basis == Basis::Rule || report.tests().is_empty())
+/// The points and failures of some of a report's feedback and tests.
+struct Tally {
+    earned: f64,
+    possible: f64,
+    correct: bool,
+    /// Whether a failure costs all the points.
+    void: bool,
+}
+
+impl Tally {
+    fn of(report: &Report, counts: impl Fn(Option<&str>) -> bool) -> Tally {
+        let tests = || report.tests().iter().filter(|test| counts(test.section.as_deref()));
+        let feedback = || report.feedback().iter().filter(|one| counts(one.section.as_deref()));
+        let rules = feedback().filter_map(|rule| Some((rule.performance?, !rule.is_failure())));
+        let scored = tests().map(|test| (test.points, test.passed)).chain(rules);
+        let (earned, possible) = scored.fold((0.0, 0.0), |(earned, possible), (points, met)| {
+            (if met { earned + points } else { earned }, possible + points)
+        });
+        let standing = || feedback().filter(|one| one.is_failure() && !report.overrules(one));
+        let correct = standing().next().is_none() && tests().all(|test| test.passed);
+        let costs_everything = |failure: &Feedback| {
+            failure.performance.is_none()
+                && (failure.basis == Basis::Rule || report.tests_beside(failure).next().is_none())
+        };
+        Tally { earned, possible, correct, void: standing().any(costs_everything) }
+    }
+
+    fn verdict(self) -> Verdict {
+        let Tally { earned, possible, correct, void } = self;
+        let score = if correct {
+            1.0
+        } else if possible <= 0.0 || void {
+            0.0
+        } else if earned < possible {
+            earned / possible
+        } else {
+            BEST_INCORRECT_SCORE
+        };
+        Verdict { correct, score, possible: if possible > 0.0 { possible } else { 1.0 } }
+    }
 }
 
 impl Report {
+    /// The tests of the section that `feedback` belongs to, or all if it belongs to none.
+    fn tests_beside(&self, feedback: &Feedback) -> impl Iterator<Item = &TestResult> {
+        self.tests().iter().filter(|test| feedback.section.is_none() || test.section == feedback.section)
+    }
+
     /// Whether `feedback` is a built-in analysis that foresaw a failure, while the tests all pass.
     /// It then costs nothing, and ranks as advice.
     pub fn overrules(&self, feedback: &Feedback) -> bool {
-        let mut tests = self
-            .tests()
-            .iter()
-            .filter(|test| feedback.section.is_none() || test.section == feedback.section)
-            .peekable();
+        let mut tests = self.tests_beside(feedback).peekable();
         feedback.basis == Basis::Analysis
             && feedback.is_failure()
             && tests.peek().is_some()
