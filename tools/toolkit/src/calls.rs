@@ -14,6 +14,11 @@ pub(crate) fn enclosing_function(node: Node<'_>) -> Option<Node<'_>> {
     openers.into_iter().find(|opener| opener.kind().is_def() || opener.is(Kind::Lambda))
 }
 
+/// The nodes of this kind in a function, but not in the functions inside it.
+pub(crate) fn own_nodes(function: Node<'_>, kind: Kind) -> impl Iterator<Item = Node<'_>> {
+    function.find_all(kind).filter(move |node| enclosing_function(*node) == Some(function))
+}
+
 /// A place where one of the student's functions is named.
 #[derive(Clone, Copy)]
 pub(crate) struct Mention<'t> {

@@ -1,9 +1,12 @@
 //! The student's code as rules see it: the main file, and the student's files that it imports.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use pedalier_core::{Location, Report};
 use pedalier_source::{Field, Kind, Literal, Node, NodeId, ScopeId, SourceReport, Tree};
+
+use crate::section::Focus;
 
 /// The grader's prelude, parsed once.
 struct Prelude(Option<Tree>);
@@ -14,6 +17,8 @@ pub(crate) struct Code {
     /// Each imported file of the student's, with its name.
     imported: Vec<(String, Tree)>,
     prelude: Arc<Prelude>,
+    /// In a section, the lines of the main file that it answers for.
+    own_lines: Option<Vec<Range<u32>>>,
 }
 
 impl Code {
@@ -21,7 +26,9 @@ impl Code {
     pub fn of(report: &Report) -> Option<Code> {
         let context = report.context();
         let prelude = context.service(|| Prelude(Tree::parse(&context.settings.prelude).ok()));
-        let mut code = Code { main: report.tree()?, imported: Vec::new(), prelude };
+        let main = report.tree()?;
+        let own_lines = report.result::<Focus>().map(|focus| focus.own_lines(&main));
+        let mut code = Code { main, imported: Vec::new(), prelude, own_lines };
         let mut waiting: Vec<_> = report.submission().files().skip(1).collect();
         while let Some(index) = waiting.iter().position(|file| code.imports_file(file.name())) {
             let file = waiting.remove(index);
@@ -40,6 +47,16 @@ impl Code {
     /// The main file, then the imported ones.
     pub fn trees(&self) -> impl Iterator<Item = &Tree> {
         std::iter::once(&*self.main).chain(self.imported.iter().map(|(_, tree)| tree))
+    }
+
+    pub fn main(&self) -> &Tree {
+        &self.main
+    }
+
+    /// Whether a node may be held against this submission: in a section, only if it is that part's.
+    pub fn answers_for(&self, node: Node<'_>) -> bool {
+        let lines = self.own_lines.as_ref().filter(|_| std::ptr::eq(node.tree(), self.main()));
+        lines.is_none_or(|lines| node.is(Kind::Module) || lines.iter().any(|own| own.contains(&node.line())))
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {

@@ -6,3 +6,52 @@ use pedalier_core::{Category, Label};
 pub(crate) const fn label(name: &'static str, title: &'static str, about: &'static str) -> Label {
     Label { name, title, category: Category::Instructor, about, wrong: "", repaired: "" }
 }
+
+/// Gives a struct with a `rule` field its builder methods and its place in the schema.
+macro_rules! rule_options {
+    ($tool:ty, $name:literal) => {
+        pedalier_core::tool_schema!($name => $tool);
+
+        impl pedalier_core::RuleOptions for $tool {
+            fn rule_mut(&mut self) -> &mut pedalier_core::Rule {
+                &mut self.rule
+            }
+        }
+    };
+}
+
+/// Makes a tool of a struct that has a `rule` field and the methods `check(&mut self, &Context)`
+/// and `breach(&self, &Code)`. Without a tree it is silent.
+macro_rules! static_rule {
+    ($tool:ty, $name:literal) => {
+        $crate::rule::rule_options!($tool, $name);
+
+        #[typetag::serde(name = $name)]
+        impl pedalier_core::Tool for $tool {
+            fn name(&self) -> &'static str {
+                $name
+            }
+
+            fn needs(&self) -> &'static [&'static str] {
+                &["source"]
+            }
+
+            fn prepare(
+                &mut self,
+                context: &pedalier_core::Context,
+            ) -> Result<(), pedalier_core::GraderError> {
+                self.rule.check()?;
+                self.check(context)
+            }
+
+            fn run(&self, report: &mut pedalier_core::Report) -> Result<(), pedalier_core::GraderError> {
+                if let Some(code) = $crate::code::Code::of(report) {
+                    self.rule.judge(report, self.breach(&code));
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+pub(crate) use {rule_options, static_rule};

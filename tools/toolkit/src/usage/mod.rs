@@ -7,16 +7,14 @@ pub(crate) mod literal;
 pub(crate) mod operator;
 pub(crate) mod regex;
 
-use pedalier_core::{
-    Component, Feedback, GraderError, Label, Location, Part, Report, Rule, RuleOptions, message,
-};
+use pedalier_core::{Component, Context, Feedback, GraderError, Label, Location, Part, Rule, message};
 use pedalier_source::Node;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::reachable;
 use crate::code::{Code, is_boilerplate};
-use crate::rule::label;
+use crate::rule::{label, static_rule};
 
 /// Something that code can use. Its fields are the keys that say which one.
 pub(crate) trait Subject {
@@ -109,50 +107,41 @@ impl<S, const ENSURE: bool> Usage<S, ENSURE> {
         self.within = Some(name.into());
         self
     }
+}
 
+#[expect(private_bounds, reason = "the methods are private too")]
+impl<S: Subject + Labelled, const ENSURE: bool> Usage<S, ENSURE> {
     fn limits(&self) -> (usize, usize) {
         let (least, most) = if ENSURE { (1, usize::MAX) } else { (0, 0) };
         (self.at_least.unwrap_or(least), self.at_most.unwrap_or(most))
     }
 
-    fn check(&mut self) -> Result<(), GraderError>
-    where
-        S: Subject,
-    {
+    fn check(&mut self, _: &Context) -> Result<(), GraderError> {
         let (least, most) = self.limits();
         if least > most {
             let error = GraderError::new(format!("no code has at least {least} and at most {most} uses"));
             return Err(error.fix("raise `at_most` or lower `at_least`"));
         }
-        self.rule.check()?;
         self.subject.prepare()
     }
 
-    fn judge(&self, report: &mut Report, [missing, forbidden]: &[Label; 2])
-    where
-        S: Subject,
-    {
-        let Some(code) = Code::of(report) else { return };
-        let mut uses = self.subject.find(&code);
+    fn breach(&self, code: &Code) -> Option<Feedback> {
+        let mut uses = self.subject.find(code);
         if let Some(name) = &self.within {
-            keep_within(&mut uses, &code, name);
+            keep_within(&mut uses, code, name);
         }
         let (least, most) = self.limits();
-        let certain: Vec<_> = uses.iter().filter(|found| found.certain).collect();
-        let breach = if let Some(extra) = certain.get(most) {
-            let place = code.locate(extra.node);
-            let place = extra.place.clone().map_or(place.clone(), |own| Location { file: place.file, ..own });
-            Some(self.too_many(forbidden, place, certain.len()))
-        } else {
-            (uses.len() < least).then(|| self.too_few(missing, uses.len()))
+        let certain: Vec<_> =
+            uses.iter().filter(|found| found.certain && code.answers_for(found.node)).collect();
+        let Some(extra) = certain.get(most) else {
+            return (uses.len() < least).then(|| self.too_few(&S::MISSING, uses.len()));
         };
-        self.rule.judge(report, breach);
+        let place = code.locate(extra.node);
+        let place = extra.place.clone().map_or(place.clone(), |own| Location { file: place.file, ..own });
+        Some(self.too_many(&S::FORBIDDEN, place, certain.len()))
     }
 
-    fn say(&self, template: &'static str, count: usize, limit: usize, line: Part<'static>) -> Component
-    where
-        S: Subject,
-    {
+    fn say(&self, template: &'static str, count: usize, limit: usize, line: Part<'static>) -> Component {
         let code = match &self.within {
             Some(name) => message!("`{name}`", name = name),
             None => "Your code".into(),
@@ -161,10 +150,7 @@ impl<S, const ENSURE: bool> Usage<S, ENSURE> {
         message!(template, code = code, what = what, count = count, limit = limit, line = line)
     }
 
-    fn too_many(&self, label: &Label, place: Location, count: usize) -> Feedback
-    where
-        S: Subject,
-    {
+    fn too_many(&self, label: &Label, place: Location, count: usize) -> Feedback {
         let most = self.limits().1;
         let [mistake, constraint] = match most {
             0 => ["{code} uses {what} on {line}.", "That is not allowed in this exercise. Find another way."],
@@ -178,10 +164,7 @@ impl<S, const ENSURE: bool> Usage<S, ENSURE> {
         label.feedback().at(place).mistake(say(mistake)).constraint(say(constraint))
     }
 
-    fn too_few(&self, label: &Label, count: usize) -> Feedback
-    where
-        S: Subject,
-    {
+    fn too_few(&self, label: &Label, count: usize) -> Feedback {
         let least = self.limits().0;
         let say = |template| self.say(template, count, least, Part::from(""));
         let mistake = match count {
@@ -217,10 +200,10 @@ fn keep_within(uses: &mut Vec<Use<'_>>, code: &Code, name: &str) {
     }
 }
 
-impl<S, const ENSURE: bool> RuleOptions for Usage<S, ENSURE> {
-    fn rule_mut(&mut self) -> &mut Rule {
-        &mut self.rule
-    }
+/// The labels for too few and too many uses of a subject.
+trait Labelled {
+    const MISSING: Label;
+    const FORBIDDEN: Label;
 }
 
 /// Names the two tools and the two labels of each subject.
@@ -232,39 +215,17 @@ macro_rules! pairs {
             pub type $ensure = Usage<$subject, true>;
             #[doc = concat!("Forbids ", $what, ". See [`Usage`].")]
             pub type $prevent = Usage<$subject, false>;
-            pairs!(@tool $ensure $ensure_name, pairs!(@labels $what $missing $forbidden));
-            pairs!(@tool $prevent $prevent_name, pairs!(@labels $what $missing $forbidden));
+            static_rule!($ensure, $ensure_name);
+            static_rule!($prevent, $prevent_name);
+
+            impl Labelled for $subject {
+                const MISSING: Label = label($missing, "Something required is missing",
+                    concat!("The exercise requires ", $what, ", and the code has too few uses of it."));
+                const FORBIDDEN: Label = label($forbidden, "Not allowed in this exercise",
+                    concat!("The exercise forbids or limits ", $what, ", so that students practise another way."));
+            }
         )*
-        pub(crate) const LABELS: &[[Label; 2]] = &[$(pairs!(@labels $what $missing $forbidden)),*];
-    };
-    (@labels $what:literal $missing:literal $forbidden:literal) => {[
-        label($missing, "Something required is missing",
-            concat!("The exercise requires ", $what, ", and the code has too few uses of it.")),
-        label($forbidden, "Not allowed in this exercise",
-            concat!("The exercise forbids or limits ", $what, ", so that students practise another way.")),
-    ]};
-    (@tool $tool:ident $name:literal, $labels:expr) => {
-        pedalier_core::tool_schema!($name => $tool);
-
-        #[typetag::serde(name = $name)]
-        impl pedalier_core::Tool for $tool {
-            fn name(&self) -> &'static str {
-                $name
-            }
-
-            fn needs(&self) -> &'static [&'static str] {
-                &["source"]
-            }
-
-            fn prepare(&mut self, _: &pedalier_core::Context) -> Result<(), GraderError> {
-                self.check()
-            }
-
-            fn run(&self, report: &mut Report) -> Result<(), GraderError> {
-                self.judge(report, &$labels);
-                Ok(())
-            }
-        }
+        pub(crate) const LABELS: &[Label] = &[$(<$subject>::MISSING, <$subject>::FORBIDDEN),*];
     };
 }
 

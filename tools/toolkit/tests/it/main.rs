@@ -1,10 +1,13 @@
 //! The toolkit, through grader-file keys and builders.
 
+mod definitions;
+mod rules;
+mod sections;
 mod usage;
 
 use pedalier_core::{Feedback, GraderError, Pipeline, PipelineBuilder, Report, Settings, Submission, Tool};
 use pedalier_source::Source;
-use pedalier_toolkit as _;
+use {pedalier_sandbox as _, pedalier_toolkit as _};
 
 /// Builds the settings and tools of a grader file.
 fn load(file: &str) -> Result<Pipeline, GraderError> {

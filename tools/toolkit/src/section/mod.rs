@@ -1,0 +1,394 @@
+//! The `section` tool: grades one part of a file on its own.
+
+mod borrow;
+mod marker;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use pedalier_core::{
+    Basis, Category, Context, Feedback, GraderError, Label, Pipeline, PipelineBuilder, Priority, Report,
+    Stage, TestCalls, TestResult, Tool, ToolResult, Verdict, message,
+};
+use pedalier_source::{Kind, Source, SourceReport, Tree};
+use pedalier_tifa::Tifa;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::marker::Marker;
+use crate::calls::reachable;
+use crate::rule::label;
+
+const MISSING: Label = label(
+    "section_missing",
+    "A part cannot be found",
+    "The comment that starts one part of the exercise is missing, so that part cannot be graded.",
+);
+const EMPTY: Label =
+    label("section_empty", "A part is still empty", "There is no code under the comment that starts a part.");
+const BLOCKED: Label = Label {
+    category: Category::Syntax,
+    ..label(
+        "section_blocked",
+        "Another part must be mended first",
+        "A part uses a definition from another part, where Python cannot read it.",
+    )
+};
+const CORRECT: Label = Label {
+    category: Category::Positive,
+    ..label("section_correct", "This part is right", "One part is right, while another still needs work.")
+};
+pub(crate) const LABELS: &[Label] = &[MISSING, EMPTY, BLOCKED, CORRECT];
+
+/// The tools that each section runs for itself.
+const STANDARD: [&str; 2] = ["source", "tifa"];
+
+type Check = Box<dyn Fn(&mut Report) -> Result<(), GraderError> + Send + Sync>;
+
+/// Grades the part of the file under a marker comment, with tools of its own.
+///
+/// ```
+/// use pedalier_toolkit::{EnsureConstruct, Section};
+///
+/// let part = Section::new("Part 1").points(5).tool(EnsureConstruct::new("for"));
+/// ```
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Section {
+    /// Its name, such as `Part 1`.
+    name: String,
+    /// The words of the comment that starts it, if not its name. Case and decoration do not matter.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    marker: Option<String>,
+    /// What it is worth, if not the sum of its tests and rules. Where those have no points, it is 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<f64>,
+    /// Its tools.
+    #[serde(default, rename = "tool")]
+    #[schemars(schema_with = "tool_list")]
+    tools: Vec<Box<dyn Tool>>,
+    #[serde(skip)]
+    checks: Vec<Check>,
+    #[serde(skip)]
+    pipeline: Pipeline,
+    /// The names in its tests' calls.
+    #[serde(skip)]
+    wanted: BTreeSet<String>,
+}
+
+pedalier_core::tool_schema!("section" => Section);
+
+fn tool_list(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({ "type": "array", "items": { "$ref": "#/definitions/Tool" } })
+}
+
+/// Every section of a grader, in order.
+#[derive(Default)]
+struct Sections {
+    names: Vec<String>,
+    markers: Vec<Marker>,
+}
+
+/// Tells the rules in a section which lines are whose.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Focus {
+    own: Range<u32>,
+    shared: Range<u32>,
+}
+
+#[typetag::serde(name = "section")]
+impl ToolResult for Focus {}
+
+impl Focus {
+    /// The part's lines, and those of the shared functions that it uses.
+    pub fn own_lines(&self, tree: &Tree) -> Vec<Range<u32>> {
+        let own = tree.root().children().filter(|node| self.own.contains(&node.line()));
+        let shared = reachable(tree, own).into_iter().filter(|node| self.shared.contains(&node.line()));
+        shared.map(|node| node.line()..node.end_line() + 1).chain([self.own.clone()]).collect()
+    }
+}
+
+impl Section {
+    /// The part that starts at a comment such as `# Part 1`, given the name `Part 1`.
+    pub fn new(name: impl Into<String>) -> Self {
+        Section { name: name.into(), ..Section::default() }
+    }
+
+    /// Sets the words of the comment that starts it, if not its name.
+    #[must_use]
+    pub fn marker(mut self, words: impl Into<String>) -> Self {
+        self.marker = Some(words.into());
+        self
+    }
+
+    /// Sets what it is worth, if not the sum of its tests and rules.
+    #[must_use]
+    pub fn points(mut self, points: impl Into<f64>) -> Self {
+        self.points = Some(points.into());
+        self
+    }
+
+    /// Adds a tool.
+    #[must_use]
+    pub fn tool(mut self, tool: impl Tool) -> Self {
+        self.tools.push(Box::new(tool));
+        self
+    }
+
+    /// Adds your own check, to run after the tools.
+    #[must_use]
+    pub fn check(
+        mut self,
+        check: impl Fn(&mut Report) -> Result<(), GraderError> + Send + Sync + 'static,
+    ) -> Self {
+        self.checks.push(Box::new(check));
+        self
+    }
+
+    fn marker_text(&self) -> &str {
+        self.marker.as_ref().unwrap_or(&self.name)
+    }
+
+    fn refuse_faults(&self, context: &Context) -> Result<(), GraderError> {
+        let marker = Marker::new(self.marker_text());
+        let all =
+            context.announced::<Sections>().into_iter().flat_map(|all| all.names.iter().zip(&all.markers));
+        let (problem, fix) = if marker.is_empty() {
+            ("its marker has no words", "use a marker such as `Part 1`")
+        } else if all.filter(|(name, other)| **name == self.name || **other == marker).count() > 1 {
+            ("another section has the same name or marker", "give each its own")
+        } else if self.tools.iter().any(|tool| tool.name() == "section") {
+            ("a section cannot hold sections", "list them side by side")
+        } else if self.points.is_some_and(|points| !(points.is_finite() && points >= 0.0)) {
+            ("its points are not valid", "use 0 or more")
+        } else {
+            return Ok(());
+        };
+        Err(GraderError::new(problem).fix(fix))
+    }
+
+    /// Runs the section's tools on `text`, in place of the main file's.
+    fn grade(&self, whole: &Report, text: &str, focus: Option<Focus>) -> Report {
+        let submission = whole.submission().clone();
+        let main = submission
+            .main()
+            .map_or_else(|| pedalier_core::File::new("answer.py", text), |main| main.with_text(text));
+        let mut part = self.pipeline.report(submission.with_main(main));
+        focus.into_iter().for_each(|focus| part.set_result("section", focus));
+        self.pipeline.fill(Stage::Explain, part)
+    }
+
+    /// Files one reason why the part earns nothing. What it is worth shows on a program that is empty.
+    fn forfeit(&self, report: &mut Report, reason: Feedback) {
+        let blank = self.grade(report, "pass\n", None);
+        let tests = blank.tests().iter().map(|test| TestResult {
+            passed: false,
+            detail: reason.mistakes.clone(),
+            ..test.clone()
+        });
+        let tests = tests.collect();
+        let faults = blank.ungraded().cloned();
+        self.merge(
+            report,
+            faults.into_iter().chain([reason.basis(Basis::Rule)]).collect(),
+            tests,
+            worth(&blank),
+        );
+    }
+
+    fn merge(&self, report: &mut Report, feedback: Vec<Feedback>, tests: Vec<TestResult>, worth: f64) {
+        let points = self.points.unwrap_or(worth);
+        // At 0 a failed rule would turn into advice.
+        let scale = if points > 0.0 { points / worth } else { 1.0 };
+        let section = || Some(self.name.clone());
+        for one in feedback {
+            report.add(Feedback {
+                section: section(),
+                performance: one.performance.map(|own| own * scale),
+                ..one
+            });
+        }
+        for test in tests {
+            report.add_test(TestResult { section: section(), points: test.points * points / worth, ..test });
+        }
+        report.add_section(&self.name, points);
+    }
+
+    fn grade_part(
+        &self,
+        report: &mut Report,
+        text: &str,
+        names: &[String],
+        parts: &[Option<Range<u32>>],
+        own: Range<u32>,
+    ) {
+        let mut lines: Vec<_> = parts.iter().flatten().cloned().collect();
+        lines.sort_by_key(|part| part.start);
+        let shared = 1..lines[0].start;
+        lines.insert(0, shared.clone());
+        let starts: Vec<_> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let offset = |line: u32| starts.get(line as usize - 1).copied().unwrap_or(text.len());
+        let bytes: Vec<_> = lines.iter().map(|part| offset(part.start)..offset(part.end)).collect();
+        let index = lines.iter().position(|part| *part == own).unwrap_or_default();
+        self.take_over(report, &own);
+
+        let name = &self.name;
+        if text[bytes[index].clone()]
+            .lines()
+            .map(str::trim)
+            .all(|line| line.is_empty() || line.starts_with('#'))
+        {
+            let mistake = message!("There is no code in {name} yet.", name = name);
+            return self.forfeit(
+                report,
+                EMPTY.feedback().at(own.start).mistake(mistake).priority(Category::Specification),
+            );
+        }
+        let extract = borrow::extract(text, &bytes, index, &self.wanted);
+        let part =
+            self.grade(report, &extract.text, Some(Focus { own: own.clone(), shared: shared.clone() }));
+        let is_others = |line: u32| !own.contains(&line) && !shared.contains(&line);
+        let mut feedback = part.feedback().to_vec();
+        // Advice such as "never used" holds only for the whole file, which has already given it.
+        feedback.retain(|one| {
+            one.is_failure() || one.category == Category::System || !STANDARD.contains(&&*one.tool)
+        });
+        for rule in
+            feedback.iter_mut().filter(|one| one.basis == Basis::Rule && one.category == Category::Instructor)
+        {
+            if rule.location.as_ref().is_some_and(|place| place.file.is_none() && is_others(place.line)) {
+                (rule.result, rule.muted) = (Some(true), true);
+            }
+        }
+        let is_wrong = Verdict::of(&part).is_some_and(|verdict| !verdict.correct) && part.tree().is_some();
+        if let Some((needed, offset)) = extract.blocked.filter(|_| is_wrong) {
+            let line = starts.partition_point(|start| *start <= offset) as u32;
+            let holder = names
+                .iter()
+                .zip(parts)
+                .find(|(_, part)| part.as_ref().is_some_and(|part| part.contains(&line)));
+            let other = holder.map_or("another part", |(name, _)| name);
+            let mistake = "{name} needs `{needed}` from {other}, where Python cannot read it yet.";
+            feedback.push(BLOCKED.feedback().priority(Priority::Low).mistake(message!(
+                mistake,
+                name = name,
+                needed = needed,
+                other = other
+            )));
+        }
+        // Rules award no points where there is no tree, but the part is still worth them.
+        let worth =
+            if part.tree().is_some() { worth(&part) } else { worth(&self.grade(report, "pass\n", None)) };
+        self.merge(report, feedback, part.tests().to_vec(), worth);
+    }
+
+    /// Drops the whole file's errors, which each part finds for itself, and adopts its other analysis.
+    fn take_over(&self, report: &mut Report, own: &Range<u32>) {
+        let is_loose = |one: &Feedback| one.section.is_none() && one.basis == Basis::Analysis;
+        let feedback = report.feedback_mut();
+        feedback.retain(|one| !(is_loose(one) && one.is_failure() && STANDARD.contains(&&*one.tool)));
+        for one in feedback
+            .iter_mut()
+            .filter(|one| is_loose(one) && one.line().is_some_and(|line| own.contains(&line)))
+        {
+            one.section = Some(self.name.clone());
+        }
+    }
+}
+
+fn worth(part: &Report) -> f64 {
+    Verdict::of(part).map_or(1.0, |verdict| verdict.possible)
+}
+
+/// Tells a student with work left to do which parts are done.
+fn praise_correct_parts(report: &mut Report) {
+    let names = report.sections().iter().map(|(name, _)| name.clone());
+    let correct: Vec<_> = names.filter(|name| Verdict::of_section(report, name).correct).collect();
+    if correct.len() < report.sections().len() {
+        for name in correct {
+            let praise = CORRECT.feedback().result(true).mistake(message!("{name} is right.", name = &name));
+            report.add(Feedback { section: Some(name), ..praise });
+        }
+    }
+}
+
+#[typetag::serde(name = "section")]
+impl Tool for Section {
+    fn name(&self) -> &'static str {
+        "section"
+    }
+
+    fn stage(&self) -> Stage {
+        Stage::Dynamic
+    }
+
+    fn announce(&self, context: &mut Context) {
+        let sections = context.announce::<Sections>();
+        sections.names.push(self.name.clone());
+        sections.markers.push(Marker::new(self.marker_text()));
+        let mut own = Context::new(context.settings.clone());
+        self.tools.iter().for_each(|tool| tool.announce(&mut own));
+        let (own, all) = (own.announce::<TestCalls>(), context.announce::<TestCalls>());
+        all.visible.append(&mut own.visible);
+        all.hidden.append(&mut own.hidden);
+    }
+
+    fn prepare(&mut self, context: &Context) -> Result<(), GraderError> {
+        self.refuse_faults(context)?;
+        let mut tools = PipelineBuilder::default();
+        tools.settings = context.settings.clone();
+        tools.add_standard(Box::new(Source::default()));
+        tools.add_standard(Box::new(Tifa::default()));
+        self.tools.drain(..).for_each(|tool| tools.add_tool(tool));
+        self.checks.drain(..).for_each(|check| tools.add_check(Stage::Dynamic, check));
+        self.pipeline = tools.build()?;
+        let own = self.pipeline.context();
+        own.named_paths().iter().for_each(|path| drop(context.path(path)));
+        let calls = own
+            .announced::<TestCalls>()
+            .into_iter()
+            .flat_map(|calls| calls.visible.iter().chain(&calls.hidden));
+        for call in calls.filter_map(|call| Tree::parse(call).ok()) {
+            self.wanted
+                .extend(call.root().find_all(Kind::Name).filter_map(|name| name.name().map(str::to_owned)));
+        }
+        Ok(())
+    }
+
+    fn run(&self, report: &mut Report) -> Result<(), GraderError> {
+        let (pipeline, submission) = (report.pipeline().clone(), report.submission().clone());
+        let alone =
+            Sections { names: vec![self.name.clone()], markers: vec![Marker::new(self.marker_text())] };
+        let all = pipeline.context().announced::<Sections>().unwrap_or(&alone);
+        let text = submission.code().unwrap_or_default();
+        let parts = marker::parts(text, report.tree().as_deref(), &all.markers);
+        match all
+            .names
+            .iter()
+            .zip(&parts)
+            .find(|(name, _)| **name == self.name)
+            .and_then(|(_, own)| own.clone())
+        {
+            Some(own) => self.grade_part(report, text, &all.names, &parts, own),
+            None => {
+                let say = |template| {
+                    message!(
+                        template,
+                        name = &self.name,
+                        marker = self.marker_text().trim_start_matches(['#', ' '])
+                    )
+                };
+                let reason = MISSING.feedback().mistake(say("The comment that starts {name} is missing."));
+                self.forfeit(
+                    report,
+                    reason
+                        .hint(say("Write `# {marker}` on a line of its own, above your code for that part.")),
+                );
+            }
+        }
+        if all.names.last() == Some(&self.name) {
+            praise_correct_parts(report);
+        }
+        Ok(())
+    }
+}

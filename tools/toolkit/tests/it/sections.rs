@@ -1,0 +1,142 @@
+use pedalier_core::{Pipeline, Report, Verdict};
+
+use crate::{load, refusal, run, says};
+
+const GRADER: &str = r#"
+[[tool]]
+type = "section"
+name = "Part 1"
+tool = [{ type = "unit_test", cases = [{ call = "total([1, 2])", expect = "3" }, { call = "total([])", expect = "0" }] }]
+
+[[tool]]
+type = "section"
+name = "Part 2"
+tool = [
+    { type = "prevent_call", name = "sum" },
+    { type = "ensure_construct", name = "def", points = 3 },
+    { type = "unit_test", cases = [{ call = "mean([1, 3])", expect = "2" }] },
+]
+
+[[tool]]
+type = "section"
+name = "Part 3"
+tool = [{ type = "ensure_construct", name = "while" }]
+"#;
+
+const ONE: &str = "# Part 1\ndef total(xs):\n    return sum(xs)\n";
+const TWO: &str = "# Part 2\ndef mean(xs):\n    return total(xs) / len(xs)\n";
+const THREE: &str = "# Part 3\nwhile input():\n    pass\n";
+
+/// The points earned, of the 7 that there always are.
+fn earned(grader: &Pipeline, parts: &[&str]) -> (f64, Report) {
+    let report = run(grader, &parts.concat());
+    let verdict = Verdict::of(&report).unwrap();
+    assert_eq!(verdict.possible, 7.0);
+    ((verdict.earned() * 100.0).round() / 100.0, report)
+}
+
+fn failures(report: &Report) -> Vec<(&str, Option<u32>)> {
+    let failures = report.ranked().into_iter().filter(|one| one.is_failure());
+    failures.map(|one| (one.section.as_deref().unwrap_or("none"), one.line())).collect()
+}
+
+#[test]
+fn each_part_is_scored_alone() {
+    let grader = load(GRADER).unwrap();
+    assert_eq!(earned(&grader, &[ONE, TWO, THREE]).0, 7.0);
+    assert_eq!(earned(&grader, &[THREE, TWO, ONE]).0, 7.0);
+    assert_eq!(earned(&grader, &[ONE, TWO, "# Part 3\nx = 1\n"]).0, 6.0);
+
+    let (points, report) = earned(&grader, &[ONE, &TWO.replace("total", "sum"), THREE]);
+    assert_eq!((points, failures(&report)), (3.0, vec![("Part 2", Some(6))]));
+    assert!(report.has("section_correct"));
+}
+
+#[test]
+fn a_shared_helper_is_the_work_of_the_part_that_uses_it() {
+    let (grader, helper) = (load(GRADER).unwrap(), "def add(xs):\n    return sum(xs)\n");
+    assert_eq!(earned(&grader, &[helper, ONE, TWO, THREE]).0, 7.0);
+    assert_eq!(earned(&grader, &[helper, ONE, &TWO.replace("total", "add"), THREE]).0, 3.0);
+}
+
+#[test]
+fn a_broken_part_costs_only_itself() {
+    let grader = load(GRADER).unwrap();
+    let (points, report) = earned(&grader, &[ONE, "print(total([1]\n", TWO, THREE]);
+    assert_eq!((points, failures(&report)), (5.0, vec![("Part 1", Some(4))]));
+    assert_eq!(earned(&grader, &[ONE, "print(1 / 0)\n", TWO, THREE]).0, 5.0);
+    assert_eq!(earned(&grader, &[ONE, "# Part 2\ndef mean(xs)\n", THREE]).0, 3.0);
+
+    let (_, report) = earned(&grader, &[&ONE.replace("):", ")"), TWO, THREE]);
+    let first = report.ranked().into_iter().find(|one| one.section.as_deref() == Some("Part 2")).unwrap();
+    assert!(first.mistakes.to_string().starts_with("Part 2 needs `total` from Part 1"));
+}
+
+#[test]
+fn a_missing_or_empty_part_loses_its_points() {
+    let grader = load(GRADER).unwrap();
+    let (points, report) = earned(&grader, &[ONE, THREE]);
+    assert_eq!((points, failures(&report)), (3.0, vec![("Part 2", None)]));
+    assert!(says(&grader, &[ONE, THREE].concat()).contains("Write `# Part 2`"));
+    let (points, report) = earned(&grader, &[ONE, "# Part 2\n# later\n", THREE]);
+    assert!(points == 3.0 && report.has("section_empty"));
+    assert_eq!(earned(&grader, &[""]).0, 0.0);
+}
+
+#[test]
+fn markers_are_read_forgivingly() {
+    let grader = load(GRADER).unwrap();
+    for marker in [
+        "#### PART 2 ####",
+        "#part2",
+        "# -- Part 2: means --",
+        "# Part 2 means",
+        "# Homework 3, part 2",
+        "  # Part 2",
+    ] {
+        assert_eq!(earned(&grader, &[ONE, &TWO.replace("# Part 2", marker), THREE]).0, 7.0, "{marker}");
+    }
+    for decoy in
+        ["# Part 2 will need this", "# Part 20", "# End of part 2", "'''\n# Part 2\n'''", "# Part 2.1"]
+    {
+        let one = ONE.replace("def", &format!("{decoy}\ndef"));
+        assert_eq!(earned(&grader, &[&one, TWO, THREE]).0, 7.0, "{decoy}");
+    }
+    assert_eq!(earned(&grader, &["# Part 1: a\n# Part 2: b\n# Part 3: c\n\n", ONE, TWO, THREE]).0, 7.0);
+}
+
+#[test]
+fn a_part_borrows_values_without_their_output() {
+    let grader = load(
+        "[[tool]]\ntype = 'section'\nname = 'First'\nmarker = 'Q1'\npoints = 0\n\
+         [[tool]]\ntype = 'section'\nname = 'Q2'\npoints = 10\n\
+         tool = [{ type = 'output_test', cases = [{ input = [], expect = '6' }] }]",
+    )
+    .unwrap();
+    for (first, second) in [
+        ("name = input()\nn = 6\nprint(n, name)", "print(n)"),
+        ("n = 0\nfor k in range(4):\n    n += k\n    print(n,\n      'é')", "print(n)"),
+        ("xs = []\ndef fill(ys):\n    ys.append(6)\nfill(xs)", "print(xs[0])"),
+        ("def load():\n    global n\n    n = 6\nload()", "print(n)"),
+        ("from math import *\nn = 5", "n += 1\nprint(floor(n))"),
+        ("n = input()", "for n in [6]:\n    print(n)"),
+        ("n = input()", "def show():\n    print(n)\nn = 6\nshow()"),
+        ("n = input()", "if len('a'):\n    n = 6\nelse:\n    n = 7\nprint(n)"),
+        ("class A:\n    n = 6\na = A()\nprint(1 / 0)", "print(a.n)"),
+    ] {
+        let report = run(&grader, &format!("# Q1\n{first}\n# Q2\n{second}\n"));
+        assert!(Verdict::of_section(&report, "Q2").correct, "{first}\n{second}\n{:?}", report.ranked());
+        assert_eq!(report.tests()[0].points, 10.0);
+    }
+}
+
+#[test]
+fn faulty_sections_are_refused() {
+    assert!(refusal("type = 'section', name = '##'").contains("no words"));
+    assert!(
+        refusal("type = 'section', name = 'A' }, { type = 'section', name = 'a'")
+            .contains("same name or marker")
+    );
+    let nested = refusal("type = 'section', name = 'A', tool = [{ type = 'ensure_call', name = '' }]");
+    assert!(nested.starts_with("tool 1 (section): tool 1 (ensure_call)"), "{nested}");
+}
