@@ -46,14 +46,15 @@ pub(super) fn grade(grader: &ReadyGrader, args: &Args) -> anyhow::Result<Status>
     run(grader, args, false)
 }
 
-fn run(grader: &ReadyGrader, args: &Args, any_problem: bool) -> anyhow::Result<Status> {
+fn run(grader: &ReadyGrader, args: &Args, only_checked: bool) -> anyhow::Result<Status> {
     let batch = args.batch.find(grader.settings().main.as_deref())?;
     ensure!(
-        any_problem || batch.problems().len() < 2,
+        only_checked || batch.problems().len() < 2,
         "the data set answers several problems; choose one with --problem, such as {}",
         words::list(batch.problems().iter().take(5), "or"),
     );
     let (scale, attempt) = args.platform.read(args.format)?;
+    let scale = RenderOptions { only_checked, ..scale };
     let mut class = Class::open(&args.class, &grader.settings().title)?;
     let mut files = args
         .feedback

@@ -68,6 +68,8 @@ pub struct RenderOptions {
     pub max_points: Option<f64>,
     /// The bottom of VPL's scale.
     pub min_points: f64,
+    /// Whether the code was only read. `text`, `html` and `blockpy` then give no grade.
+    pub only_checked: bool,
 }
 
 impl Format {
@@ -83,7 +85,9 @@ impl Format {
 
     /// One outcome, ending in a line end.
     pub fn render(self, outcome: &Outcome, options: &RenderOptions) -> String {
-        let view = View::of(outcome);
+        let has_no_grade =
+            options.only_checked && matches!(self, Format::Text | Format::Html | Format::BlockPy);
+        let view = if has_no_grade { View::of_check(outcome) } else { View::of(outcome) };
         match self {
             Format::Text => text::render(&view, options),
             Format::Json => record::Record::of(outcome).to_json(),

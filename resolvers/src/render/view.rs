@@ -94,7 +94,8 @@ impl<'a> View<'a> {
             Status::Correct => "Correct",
             Status::Incorrect => "Not right yet",
             Status::Ungraded => "Not graded",
-            Status::Checked => "Checked without running",
+            Status::Checked if self.outcome.is_correct() => "No errors found without running it",
+            Status::Checked => "Error found without running it",
         }
     }
 

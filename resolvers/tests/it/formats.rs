@@ -57,7 +57,7 @@ fn an_ungraded_result_is_never_a_zero() {
 #[test]
 fn scores_take_the_platforms_scale() {
     let outcome = outcome(wrong_report());
-    let options = RenderOptions { min_points: 1.0, max_points: Some(6.0), colour: false };
+    let options = RenderOptions { min_points: 1.0, max_points: Some(6.0), ..RenderOptions::default() };
     assert!(Format::Vpl.render(&outcome, &options).ends_with("\nGrade :=>> 3\n"));
 
     let results: Value = serde_json::from_str(&Format::Gradescope.render(&outcome, &options)).unwrap();
@@ -112,6 +112,11 @@ fn a_static_check_shows_no_grade() {
         (&json!(false), &json!("no errors"))
     );
     assert!(!reply["html"].as_str().unwrap().contains("Correct"));
+
+    let options = RenderOptions { only_checked: true, ..RenderOptions::default() };
+    let first_line = |outcome| Format::Text.render(&outcome, &options).lines().next().unwrap().to_owned();
+    assert_eq!(first_line(correct_with_advice()), "answer.py: No errors found without running it");
+    assert_eq!(first_line(outcome(wrong_report())), "answer.py: Error found without running it");
 }
 
 #[test]
