@@ -1,0 +1,133 @@
+//! Gradebooks, feedback files and the class report.
+
+use std::process::Stdio;
+
+use crate::support::{Desk, HALF, RIGHT, assert_says, zip};
+
+const CANVAS: &str = "Student,ID,SIS User ID,Section,Lab 1 (55),Lab 2 (56),Final Score\n\
+    \"    Points Possible\",,,,5.00,8.00,(read only)\n\
+    \"One, Student\",101,a1,A,5,,50\n\"Two, Student\",102,a2,A,4,7,40\n=Three,103,a3,A,-1,3,0\n";
+
+fn canvas_class() -> Desk {
+    let desk = Desk::new();
+    let files = [("one_101_1_hello.py", RIGHT.as_bytes()), ("two_102_2_hello.py", HALF.as_bytes())];
+    desk.write("submissions.zip", zip(&files)).write("canvas.csv", CANVAS);
+    desk
+}
+
+#[test]
+fn one_command_gives_the_gradebook_the_feedback_and_the_report() {
+    let desk = canvas_class();
+    let run = desk.run("grade grader.toml submissions.zip --format csv -o grades.csv --feedback out --report class.html");
+    assert_eq!((run.status, &*run.stdout), (0, ""));
+    assert_says(&run.stderr, &["2 submissions: 1 correct, 1 incorrect, 0 ungraded; mean score 75%"]);
+    assert_says(&desk.read("grades.csv"), &["two_102,two,102,,,incorrect,0.5,1,2,loops,1,No loop is needed."]);
+    assert_says(&desk.read("out/two_102.txt"), &["No loop is needed."]);
+    assert_says(&desk.read("class.html"), &["Say hello", "To reteach:</b> Not every program repeats.", "while input():"]);
+}
+
+#[test]
+fn student_text_is_neither_a_formula_nor_markup() {
+    let desk = Desk::new();
+    desk.write("all.zip", zip(&[("=1+1;@x<b>_1_assignsubmission_file/hello.py", b"x = '</pre><script>'")]));
+    let run = desk.run("grade grader.toml all.zip --format csv --report class.html --feedback out");
+    assert_says(&run.stdout, &["\n'=1+1;'@x<b>_1,'=1+1;'@x<b>,"]);
+    let report = desk.read("class.html");
+    assert!(!report.contains("x<b>") && !report.contains("</pre><script>"));
+    assert!(desk.path("out/1_1__x_b__1.txt").exists());
+}
+
+#[test]
+fn a_canvas_gradebook_is_filled_in_however_it_was_saved() {
+    let desk = canvas_class();
+    let filled = "\u{feff}Student,ID,SIS User ID,Section,Lab 1 (55),Lab 2 (56),Final Score\n    Points Possible,,,,5.00,8.00,(read only)\n\
+        \"One, Student\",101,a1,A,5,8,50\n\"Two, Student\",102,a2,A,4,4,40\n'=Three,103,a3,A,-1,3,0\n";
+    let fill = |column: &str| {
+        let output = desk.command("grade grader.toml submissions.zip --gradebook canvas.csv --column").arg(column).output();
+        String::from_utf8(output.unwrap().stdout).unwrap()
+    };
+    assert_eq!(fill("lab 2"), filled);
+    desk.write("canvas.csv", format!("\u{feff}{}", CANVAS.replace('\n', "\r\n")));
+    assert_eq!(fill("Lab 2 (56)"), filled);
+    desk.write("canvas.csv", "Student;ID;Section;Lab 1 (55)\nPoints Possible;;;5,00\nTwo, Student;102;A;\nOne;101;A;\n");
+    assert_says(&fill("Lab 1"), &["Two, Student;102;A;2,5\n"]);
+}
+
+#[test]
+fn an_unclear_gradebook_is_refused_and_a_missing_student_is_named() {
+    let desk = canvas_class();
+    let fill = || desk.run("grade grader.toml submissions.zip --gradebook canvas.csv");
+    assert_says(&fill().stderr, &["--column", "`Lab 1 (55)` or `Lab 2 (56)`"]);
+    desk.write("canvas.csv", "Student,ID,Section,Lab (1)\nPoints Possible,,,10\nOne,101,A,\n");
+    assert_eq!(fill().status, 2);
+    assert_says(&fill().stderr, &["not in the gradebook: two_102"]);
+    desk.write("canvas.csv", b"Student,ID\nZo\xe9,1\n");
+    assert_says(&fill().stderr, &["CSV UTF-8"]);
+}
+
+#[test]
+fn a_moodle_worksheet_is_filled_in_and_an_ungraded_cell_is_left() {
+    let desk = Desk::new();
+    desk.write("all/A_11_assignsubmission_file/hello.py", HALF).write("all/B_12_assignsubmission_file/hello.ipynb", "{");
+    let titles = "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n";
+    desk.write("sheet.csv", format!("{titles}Participant 11,A,,20.00,-\nParticipant 12,B,,20.00,-\n"));
+    let run = desk.run("grade grader.toml all --gradebook sheet.csv -o sheet.csv");
+    assert_eq!(run.status, 2);
+    assert_eq!(desk.read("sheet.csv"), format!("\u{feff}{titles}Participant 11,A,10,20.00,-\nParticipant 12,B,,20.00,-\n"));
+}
+
+#[test]
+fn shards_merge_into_the_whole_runs_gradebook_and_report() {
+    let desk = canvas_class();
+    let whole = desk.run("grade grader.toml submissions.zip --format csv --report whole.html");
+    for shard in 1..=2 {
+        desk.run(&format!("grade grader.toml submissions.zip --format json --shard {shard}/2 -o {shard}.json"));
+    }
+    let merged = desk.command("merge 1.json 2.json --report merged.html --title").arg("Say hello").output().unwrap();
+    assert_eq!(String::from_utf8(merged.stdout).unwrap(), whole.stdout);
+    assert_eq!(desk.read("merged.html"), desk.read("whole.html"));
+    assert_says(&desk.run("merge 1.json 1.json").stderr, &["twice"]);
+    desk.write("new.json", desk.read("1.json").replace("\"format_version\":1", "\"format_version\":99"));
+    assert_says(&desk.run("merge new.json").stderr, &["new.json: line 1", "upgrade"]);
+}
+
+/// Every later release must read this file as it stands.
+#[test]
+fn results_of_format_version_1_still_open() {
+    let desk = Desk::new();
+    desk.write("saved.json", include_str!("../data/results-v1.json"));
+    let run = desk.run("merge saved.json --report class.html");
+    assert_says(&run.stdout, &["one_101,one,101,,late,incorrect,0.5,1,2,wrong_value,2,", "two.py,,,,,ungraded,,,,unreadable_submission"]);
+    assert_says(&desk.read("class.html"), &["Hidden test 1", "Add a missing `return`"]);
+}
+
+#[test]
+fn a_failed_run_leaves_the_old_file_whole() {
+    let desk = canvas_class();
+    desk.write("grades.csv", "old").write("out/two_102.txt/blocked", "");
+    let run = desk.run("grade grader.toml submissions.zip --format csv -o grades.csv --feedback out");
+    assert_eq!((run.status, &*desk.read("grades.csv")), (2, "old"));
+    assert_says(&run.stderr, &["cannot write out/two_102.txt"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    let run = canvas_class().run("grade grader.toml submissions.zip -o /dev/full");
+    assert_eq!(run.status, 2);
+    assert_says(&run.stderr, &["cannot write"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly_and_costs_no_file() {
+    let desk = canvas_class();
+    for (options, says) in [("", ""), (" --report class.html", "2 submissions")] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = desk.command(&format!("grade grader.toml submissions.zip{options}"));
+        let output = command.stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert!(output.status.success());
+        assert_eq!(String::from_utf8(output.stderr).unwrap().split(':').next(), Some(says));
+    }
+    assert!(desk.path("class.html").exists());
+}

@@ -1,0 +1,87 @@
+//! What Canvas, Moodle, Gradescope and ProgSnap2 export.
+
+use serde_json::Value;
+
+use crate::support::{Desk, HALF, RIGHT, assert_says, text, zip};
+
+fn rows(desk: &Desk, path: &str) -> Vec<String> {
+    let row = |record: &Value| {
+        let student = &record["student"];
+        let late = if student["late"] == true { " late" } else { "" };
+        format!("{}|{}|{}{late}", text(&student["name"]), text(&student["id"]), record["score"])
+    };
+    desk.json(&format!("grade grader.toml {path}")).iter().map(row).collect()
+}
+
+#[test]
+fn canvas_files_are_grouped_by_student() {
+    let desk = Desk::new();
+    let files: [(&str, &[u8]); 5] = [
+        ("one_101_9001_hello-1.py", b"import my_words\nprint(my_words.HELLO)"),
+        ("one_101_9002_my_words-1.py", b"HELLO = 'hi'"),
+        ("three_103_text.html", b"<p>sorry</p>"),
+        ("two_LATE_102_9003_hello.py", HALF.as_bytes()),
+        ("LATE_anon_x7Kq_9004_hello.py", RIGHT.as_bytes()),
+    ];
+    desk.write("submissions.zip", zip(&files));
+    let expected = ["anon|x7Kq|1.0 late", "one|101|1.0", "three|103|0.0", "two|102|0.5 late"];
+    assert_eq!(rows(&desk, "submissions.zip"), expected);
+    for (name, content) in files {
+        desk.write(&format!("unzipped/{name}"), content);
+    }
+    assert_eq!(rows(&desk, "unzipped"), expected);
+}
+
+#[test]
+fn names_that_only_look_like_canvass_stay_apart() {
+    let desk = Desk::new();
+    desk.write("class/lab_3_17_a.py", RIGHT).write("class/lab_3_18_b.py", HALF);
+    assert_eq!(desk.scores("class"), ["class/lab_3_17_a.py 1.0", "class/lab_3_18_b.py 0.5"]);
+}
+
+#[test]
+fn moodle_entries_come_as_folders_or_flat() {
+    let desk = Desk::new();
+    desk.write(
+        "all.zip",
+        zip(&[
+            ("Étudiant Un_11_assignsubmission_file/hello.py", RIGHT.as_bytes()),
+            ("Étudiant Un_11_assignsubmission_onlinetext/onlinetext.html", b"hi"),
+            ("Team 2_12_assignsubmission_file_/work/hello.py", HALF.as_bytes()),
+            ("Student Three_13_assignsubmission_file_my_answer.py", RIGHT.as_bytes()),
+        ]),
+    );
+    assert_eq!(rows(&desk, "all.zip"), ["Student Three|13|1.0", "Team 2|12|0.5", "Étudiant Un|11|1.0"]);
+}
+
+#[test]
+fn gradescope_names_come_from_its_metadata() {
+    let desk = Desk::new();
+    let metadata = "---\nsubmission_1:\n  :submitters:\n  - :name: Student One\n    :sid: '007'\n    :email: one@example.edu\n  \
+        - :name: Student Two\n    :sid: 8\n    :email: two@example.edu\n  :score: 0.0\n\
+        submission_2:\n  :submitters:\n  - :name: Student Three\n    :sid:\n    :email: three@example.edu\n";
+    desk.write(
+        "export.zip",
+        zip(&[
+            ("assignment_5_export/submission_metadata.yml", metadata.as_bytes()),
+            ("assignment_5_export/submission_1/hello.py", HALF.as_bytes()),
+        ]),
+    );
+    assert_eq!(rows(&desk, "export.zip"), ["Student One & Student Two|007 & 8|0.5", "Student Three||0.0"]);
+}
+
+const EVENTS: &str = "\u{feff}EventType,EventID,SubjectID,ToolInstances,CodeStateID,ProblemID\r\n\
+    Run.Program,1,s1,t,a,hello\r\nSubmit,2,s1,t,b,hello\r\nSubmit,3,s1,t,a,hello\r\nSubmit,4,s2,t,a,other\r\n";
+
+#[test]
+fn progsnap_code_comes_from_a_table_or_from_folders() {
+    let desk = Desk::new();
+    desk.write("table/MainTable.csv", EVENTS).write("table/CodeStates/CodeStates.csv", format!("CodeStateID,Code\r\na,\"{RIGHT}\"\r\nb,\"{HALF}\"\r\n"));
+    desk.write("folders/MainTable.csv", EVENTS).write("folders/CodeStates/a/answer.py", RIGHT);
+    desk.write("folders/CodeStates/a/!on_run.py", "x = 1").write("folders/CodeStates/group/b/answer.py", HALF);
+    for data in ["table", "folders"] {
+        assert_eq!(desk.scores(&format!("{data} --problem hello")), ["s1/hello/2 0.5", "s1/hello/3 1.0"]);
+        assert_eq!(desk.json(&format!("check {data}")).len(), 3);
+        assert_says(&desk.run(&format!("grade grader.toml {data}")).stderr, &["--problem", "hello or other"]);
+    }
+}

@@ -1,0 +1,85 @@
+//! Loading grader files, and what their faults say.
+
+use pedalier::prelude::*;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::support::{Desk, GRADER, HALF, assert_says};
+
+fn load(name: &str, content: impl AsRef<[u8]>) -> Result<ReadyGrader, GraderError> {
+    let desk = Desk::new();
+    Grader::load(desk.write(name, content).path(name))?.build()
+}
+
+fn fault(text: &str) -> String {
+    load("g.toml", text).err().expect("the grader is faulty").to_string()
+}
+
+#[test]
+fn toml_and_json_give_the_same_grade_however_they_were_saved() {
+    let json = serde_json::to_string(&toml::from_str::<serde_json::Value>(GRADER).unwrap()).unwrap();
+    let windows = format!("\u{feff}{}", GRADER.replace('\n', "\r\n"));
+    for (name, text) in [("g.toml", GRADER), ("G.TOML", &windows), ("g.JSON", &json)] {
+        assert_eq!(load(name, text).unwrap().grade(&Submission::from_code(HALF)).score(), Some(0.5));
+    }
+}
+
+#[test]
+fn a_fault_names_the_file_the_place_and_the_fix() {
+    let tool = |keys: &str| format!("[[tool]]\ntype = 'source'\n\n[[tool]]\n{keys}");
+    let faults: [(String, &[&str]); 13] = [
+        ("title = 'x'\ntime_limt = 1".into(), &["g.toml: line 2", "no key `time_limt`", "did you mean `time_limit`?"]),
+        ("\ntime_limit = 'long'".into(), &["line 2", "time_limit", "invalid type"]),
+        ("time_limit = -1".into(), &["`time_limit` cannot be -1"]),
+        ("unconfined = true".into(), &["no key `unconfined`"]),
+        ("version = 2".into(), &["upgrade"]),
+        ("title = 'x".into(), &["line 1"]),
+        ("[tool]\ntype = 'source'".into(), &["[[tool]]"]),
+        ("mute = ['unused_varaible']".into(), &["did you mean `unused_variable`?"]),
+        ("[promote]\nstyle = 'hihg'".into(), &["line 2", "did you mean `high`?"]),
+        (tool("type = 'patern'"), &["line 5", "tool 2", "did you mean `pattern`?"]),
+        (tool("type = 'pattern'\npattern = 'x'\nwhen = 'found'\nmistak = 'y'"), &["line 8", "did you mean `mistake`?"]),
+        (tool("type = 'pattern'\npattern = 'for x'\nwhen = 'found'\nmistake = 'y'"), &["g.toml: tool 2 (pattern)"]),
+        (
+            tool("type = 'unit_test'\ncases = [\n{ call = 'f()', expect = '1' },\n{ call = 'f()', expect = 2 },\n]"),
+            &["line 8", "tool 2, cases 2, expect", "in quotes"],
+        ),
+    ];
+    for (text, says) in faults {
+        assert_says(&fault(&text), says);
+    }
+}
+
+#[test]
+fn adjustments_and_the_resolver_come_from_the_file() {
+    let text = "resolver = 'full'\nsuppress = ['action_after_return']\n[reword.unused_variable]\nmistake = 'Spare!'";
+    let code = "def f():\n    spare = 1\n    return 1\n    print(2)\n";
+    let outcome = load("g.toml", text).unwrap().grade(&Submission::from_code(code));
+    assert!(!outcome.report.has("action_after_return"));
+    assert!(outcome.messages.iter().any(|message| message.mistakes.to_string() == "Spare!"));
+}
+
+#[test]
+fn a_faulty_grader_stops_the_command_with_status_2() {
+    let desk = Desk::new();
+    desk.write("grader.toml", "titel = 'x'").write("a.py", HALF);
+    let run = desk.run("grade grader.toml a.py");
+    assert_eq!((run.status, &*run.stdout), (2, ""));
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_mangled_grader_loads_or_is_refused_by_name(
+        at in 0..GRADER.len(),
+        cut in 0..12usize,
+        junk in r#"[\[\]{}="'\n.,a0é-]{0,4}"#,
+    ) {
+        let text = format!("{}{junk}{}", &GRADER[..at], GRADER.get(at + cut..).unwrap_or_default());
+        match load("g.toml", text) {
+            Ok(grader) => prop_assert!(grader.grade(&Submission::from_code(HALF)).verdict.is_some()),
+            Err(error) => prop_assert!(error.to_string().contains("g.toml")),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! End to end, through the public API and the binary.
+
+#![cfg(feature = "cli")]
+
+mod authoring;
+mod class;
+mod docs;
+mod exports;
+mod grader_files;
+mod inputs;
+mod support;
