@@ -1,0 +1,49 @@
+//! A third party's tool. This program is the `pedalier` command with one more `type` of tool:
+//! `cargo run --example custom_tool -- test examples/custom_tool/grader.toml`
+
+use pedalier::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// Keeps blocks from nesting too deeply.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MaxNesting {
+    depth: usize,
+    /// Gives the tool `points`, `hint` and the other keys that every rule has.
+    #[serde(flatten)]
+    rule: Rule,
+}
+
+#[typetag::serde(name = "max_nesting")]
+impl Tool for MaxNesting {
+    fn name(&self) -> &'static str {
+        "max_nesting"
+    }
+
+    fn needs(&self) -> &'static [&'static str] {
+        &["source"]
+    }
+
+    fn prepare(&mut self, _context: &Context) -> Result<(), GraderError> {
+        self.rule.check()
+    }
+
+    fn run(&self, report: &mut Report) -> Result<(), GraderError> {
+        // Without a tree, Source has already told the student why.
+        let Some(tree) = report.tree() else { return Ok(()) };
+        let nests = |node: &Node<'_>| node.kind().is_loop() || node.is(Kind::If) && !node.is_elif();
+        let mut blocks = tree.root().descendants().filter(nests);
+        let too_deep = blocks.find(|block| block.ancestors().filter(nests).count() >= self.depth);
+        let breach = too_deep.map(|block| {
+            Feedback::new("nested_too_deeply")
+                .at(block)
+                .constraint(message!("Keep loops and `if`s at most {depth} deep.", depth = self.depth))
+        });
+        self.rule.judge(report, breach);
+        Ok(())
+    }
+}
+
+fn main() -> ExitCode {
+    pedalier::cli::main()
+}

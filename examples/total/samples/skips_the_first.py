@@ -1,0 +1,6 @@
+# expect: label=wrong_value score=0.25
+def total(numbers):
+    result = 0
+    for i in range(1, len(numbers)):
+        result += numbers[i]
+    return result

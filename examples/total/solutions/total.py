@@ -1,0 +1,5 @@
+def total(numbers):
+    result = 0
+    for number in numbers:
+        result += number
+    return result
