@@ -21,9 +21,6 @@ pub(super) struct Args {
     /// How to write the results. `json` and `csv` are for instructors only
     #[arg(long, short, default_value = "text", value_parser = formats())]
     format: Format,
-    /// Which attempt at the exercise this is, for a grader that paces its hints
-    #[arg(long, value_name = "N")]
-    attempt: Option<u32>,
     #[command(flatten)]
     class: ClassArgs,
     /// Write a file of feedback for each student into this folder

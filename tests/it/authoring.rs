@@ -52,7 +52,7 @@ fn labels_are_unique() {
 
 #[test]
 fn each_static_labels_examples_get_it_and_lose_it() {
-    let grader = Grader::new("").tool(Mistakes::all()).build().unwrap();
+    let grader = Grader::new("").build().unwrap();
     let fires = |label: &str, code: &str| grader.grade(&Submission::from_code(code)).report.has(label);
     for (group, label) in pedalier::labels() {
         if ["Source", "TIFA", "Mistakes"].contains(&group) && !label.wrong.is_empty() {
