@@ -102,6 +102,7 @@ pub(super) const LIKELY: &[Rule] = &[
     ("def NAME ( .. ** NAME , HERE ..", STARRED_ORDER, ""),
     ("def NAME ( .. , HERE *¦/", STARRED_ORDER, ""),
     ("def NAME ( HERE /", STARRED_ORDER, ""),
+    ("def NAME ( .. =¦: VALUE HERE NAME", MISSING_COMMA, ""),
     ("def NAME ( .. VALUE HERE NAME", PARAMETER_WITHOUT_COMMA, ""),
     ("OPEN¦,¦START HERE ,", STRAY_COMMA, ""),
     ("def NAME ( .. HERE VALUE¦.¦+¦-¦*¦==¦>¦<", INVALID_PARAMETER, ""),
