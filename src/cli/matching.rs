@@ -148,6 +148,6 @@ fn start_of(code: &str) -> String {
 }
 
 /// A student's control characters must not reach the terminal.
-fn printable(text: &str) -> String {
+pub(super) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

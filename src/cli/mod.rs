@@ -13,6 +13,7 @@ mod output;
 mod package;
 mod parallel;
 mod platform;
+mod repair;
 mod self_test;
 #[cfg(feature = "server")]
 mod serve;
@@ -79,6 +80,14 @@ enum GraderCommand<G: GraderArgs> {
         #[command(flatten)]
         args: Box<grade::Args>,
     },
+    /// Find the smallest verified fix for each wrong submission
+    #[command(after_help = "Example:\n  pedalier repair grader.toml submissions/")]
+    Repair {
+        #[command(flatten)]
+        grader: G,
+        #[command(flatten)]
+        args: repair::Args,
+    },
     /// Check a grader against its solutions/ and samples/ folders
     #[command(after_help = "Example:\n  pedalier test grader.toml")]
     Test {
@@ -130,6 +139,7 @@ impl<G: GraderArgs> GraderCommand<G> {
     fn run(self, script: G::Script) -> anyhow::Result<Status> {
         match self {
             GraderCommand::Grade { grader, args } => grade::grade(&grader.origin(script).build()?, &args),
+            GraderCommand::Repair { grader, args } => repair::run(&grader.origin(script).build()?, &args),
             GraderCommand::Test { grader } => self_test::run(&grader.origin(script).build()?),
             #[cfg(feature = "server")]
             GraderCommand::Serve { grader, args } => serve::run(grader.origin(script), args),

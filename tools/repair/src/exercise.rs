@@ -1,0 +1,116 @@
+//! What is learnt about an exercise once, by running its solutions.
+
+use std::collections::BTreeSet;
+
+use pedalier_ast_errors::Solutions;
+use pedalier_core::{Context, GraderError, Submission};
+use pedalier_sandbox::{TestCase, TestCases, Trials};
+use pedalier_source::{Field, Node, Tree};
+
+use crate::limits::MAX_STEPS;
+use crate::probes;
+
+/// How many solutions are asked what the right answer to a new input is.
+const WITNESSES: usize = 8;
+
+#[derive(Debug)]
+pub(crate) struct Exercise {
+    /// How many cases the grader has. The probes are numbered after them.
+    pub tests: usize,
+    pub probes: Vec<TestCase>,
+    /// Whether the cases can be run in any order.
+    pub is_stateless: bool,
+    /// The most lines that a solution runs in one case.
+    pub steps: u64,
+    /// The parts to repair one after another.
+    pub units: Vec<Unit>,
+}
+
+/// A function that the tests call, or else the whole program.
+#[derive(Debug)]
+pub(crate) struct Unit {
+    /// The function's name, and its versions among the solutions.
+    pub function: Option<(String, Solutions)>,
+    /// The tests and probes that must pass once it and the units before it are right.
+    pub cases: Vec<usize>,
+}
+
+impl Exercise {
+    pub fn study(context: &Context, solutions: &Solutions) -> Result<Exercise, GraderError> {
+        let tests: Vec<&TestCase> =
+            context.announced::<TestCases>().into_iter().flat_map(TestCases::iter).collect();
+        let mut trials = Trials::new(context, &Submission::from_code(""))?;
+        trials.limit_steps(MAX_STEPS);
+        let (mut witnesses, mut steps) = (Vec::<&Tree>::new(), 0);
+        for solution in solutions.all().iter().take(2 * WITNESSES) {
+            let trial = trials.screen(solution.shape.tree().text())?;
+            if trial.passed() {
+                witnesses.push(solution.shape.tree());
+                steps = trial.cases.iter().flatten().map(|case| case.steps).fold(steps, u64::max);
+            }
+            if witnesses.len() == WITNESSES {
+                break;
+            }
+        }
+
+        let mut is_stateless = !witnesses.is_empty();
+        for witness in &witnesses {
+            // Twice over, so that a case which builds on itself shows too.
+            let backwards: Vec<usize> = (0..tests.len()).chain(0..tests.len()).rev().collect();
+            is_stateless &= trials.run_while(witness.text(), &backwards, |_, case| case.passed)?.passed();
+        }
+        drop(trials);
+        let probes =
+            if is_stateless { probes::derive(context, &tests, &witnesses, steps)? } else { Vec::new() };
+        let cases: Vec<&TestCase> = tests.iter().copied().chain(&probes).collect();
+        let by_function =
+            witnesses.first().filter(|_| is_stateless).and_then(|first| functions(first, &cases, solutions));
+        let units =
+            by_function.unwrap_or_else(|| vec![Unit { function: None, cases: (0..cases.len()).collect() }]);
+        Ok(Exercise { tests: tests.len(), probes, is_stateless, steps, units })
+    }
+
+    /// Whether the tests call a function of this name.
+    pub fn is_tested(&self, name: &str) -> bool {
+        self.units.iter().any(|unit| unit.function.as_ref().is_some_and(|(own, _)| own == name))
+    }
+}
+
+/// A unit for each function that is called, unless some case calls none.
+fn functions(solution: &Tree, cases: &[&TestCase], solutions: &Solutions) -> Option<Vec<Unit>> {
+    let mut defs: Vec<Node<'_>> =
+        solution.root().list(Field::Body).filter(|def| def.kind().is_def()).collect();
+    // A function is repaired after those that it calls.
+    defs.sort_by_cached_key(|def| dependencies(*def).len());
+    let mut owners = Vec::new();
+    for case in cases {
+        let call = Tree::parse(case.call.as_deref()?).ok()?;
+        let is_called = |def: &Node<'_>| call.root().descendants().any(|node| node.as_name() == def.name());
+        owners.push(defs.iter().rposition(is_called)?);
+    }
+    let unit = |owner: usize| {
+        let name = defs[owner].name().unwrap_or_default();
+        let cases = (0..cases.len()).filter(|case| owners[*case] <= owner).collect();
+        Unit { function: Some((name.to_owned(), solutions.functions(name))), cases }
+    };
+    Some(BTreeSet::from_iter(owners.iter().copied()).into_iter().map(unit).collect())
+}
+
+/// A top-level statement, and those that set the names it reads, and so on, in the text's order.
+pub(crate) fn dependencies(statement: Node<'_>) -> Vec<Node<'_>> {
+    let (mut found, mut done) = (vec![statement], 0);
+    while let Some(next) = found.get(done).copied() {
+        done += 1;
+        let globals = next.descendants().filter_map(Node::variable).filter(|variable| variable.scope.0 == 0);
+        for binding in globals.flat_map(|variable| &variable.bindings) {
+            let binding = statement.tree().node(*binding);
+            let outermost =
+                binding.ancestors().take_while(|outer| outer.parent().is_some()).last().unwrap_or(binding);
+            if !found.contains(&outermost) {
+                found.push(outermost);
+            }
+        }
+    }
+    found.sort_by_key(|node| node.id());
+    found
+}

@@ -1,0 +1,83 @@
+//! Small changes that may mend a program, each with its odds.
+
+mod borrowed;
+mod expressions;
+mod statements;
+mod suspicion;
+
+use pedalier_sandbox::Trial;
+use pedalier_source::{Kind, Node};
+
+pub(crate) use self::borrowed::Material;
+use self::suspicion::suspicion;
+use crate::text::{Change, Outline, Step};
+
+/// The most variables that are tried in one place.
+const MAX_VARIABLES: usize = 16;
+
+pub(crate) struct Proposal {
+    pub change: Change,
+    /// How likely it is to be needed, compared with others. About 1 for a common slip.
+    pub odds: f64,
+}
+
+/// Collects the proposals for one program.
+struct Proposer<'a> {
+    program: &'a Outline,
+    material: &'a Material<'a>,
+    /// For each row, how much the failures point to it. 0 for rows that are not to be changed.
+    suspicion: Vec<f64>,
+    /// The cost that a change must stay below.
+    bound: usize,
+    proposals: Vec<Proposal>,
+}
+
+/// The changes to a failing program that cost less than `bound`, the likeliest last.
+pub(crate) fn propose(
+    program: &Outline,
+    profile: &Trial,
+    foreseen: &[u32],
+    material: &Material<'_>,
+    bound: usize,
+) -> Vec<Proposal> {
+    let suspicion = suspicion(program, profile, foreseen, material.function);
+    let mut proposer = Proposer { program, material, suspicion, bound, proposals: Vec::new() };
+    for row in 0..program.rows.len() {
+        if proposer.suspicion[row] > 0.0 && !program.is_remark(row) {
+            let variables = proposer.variables(row);
+            proposer.change_expressions(row, &variables);
+            proposer.change_statement(row, &variables);
+            proposer.borrow_code(row);
+        }
+    }
+    proposer.borrow_changes();
+    proposer.proposals.reverse();
+    proposer.proposals.sort_by(|a, b| a.odds.total_cmp(&b.odds));
+    proposer.proposals
+}
+
+impl<'a> Proposer<'a> {
+    fn add(&mut self, row: usize, odds: f64, cost: usize, steps: impl IntoIterator<Item = Step>) {
+        let odds = odds * self.suspicion.get(row).copied().unwrap_or_default();
+        if cost < self.bound && odds > 0.0 {
+            self.proposals
+                .push(Proposal { change: Change { steps: steps.into_iter().collect(), cost }, odds });
+        }
+    }
+
+    /// The variables that the function around a row sets, or else the module.
+    fn variables(&self, row: usize) -> Vec<&'a str> {
+        let (program, scopes) = (self.program, self.program.tree.scopes());
+        let def = std::iter::once(row)
+            .chain(program.headers(row))
+            .filter_map(|row| program.node(row))
+            .find(|node| node.kind().is_def());
+        let holder = def.unwrap_or(program.tree.root());
+        let is_data = |node: &Node<'_>| matches!(node.kind(), Kind::Name | Kind::Arg);
+        let own = scopes.variables().iter().filter(|variable| {
+            let first = variable.bindings.first().map(|id| program.tree.node(*id)).filter(is_data);
+            first.is_some_and(|first| holder.contains(first) && (def.is_some() || variable.scope.0 == 0))
+        });
+        own.map(|variable| variable.name(&program.tree)).take(MAX_VARIABLES).collect()
+    }
+}
