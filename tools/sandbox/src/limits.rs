@@ -24,6 +24,9 @@ pub const MAX_THREADS: u64 = 64;
 /// How many seconds longer than its time limit a case may stay blocked before it is stopped.
 pub const EXTRA_WAITING_SECONDS: f64 = 1.0;
 
+/// The most CPU seconds that a process gains, beyond its time limits, by importing modules.
+pub const EXTRA_IMPORT_SECONDS: f64 = 0.75;
+
 /// How many of a tool's cases may run out of time, by default. The rest then fail without running.
 pub const MAX_TIMEOUTS: usize = 10;
 

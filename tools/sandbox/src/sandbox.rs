@@ -10,8 +10,8 @@ use crate::process::{Data, Mode, Pool, Step, is_within_folder};
 use crate::session::{Launch, Session};
 use crate::{Assertion, Ending, Limit, Run, Value, args};
 
-const TRACER: &str = include_str!("../harness/pedalier_tracer.py");
-const PATCHES: &str = include_str!("../harness/pedalier_patches.py");
+const TRACER: &str = include_str!("harness/pedalier_tracer.py");
+const PATCHES: &str = include_str!("harness/pedalier_patches.py");
 
 /// The name of a program that has no usable file name, and the module that a lone file becomes.
 const DEFAULT_NAME: &str = "answer";

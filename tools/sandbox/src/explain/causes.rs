@@ -11,7 +11,7 @@ pub(super) type Cause = (&'static [&'static str], &'static str, &'static str);
 const WHERE_NONE_COMES_FROM: &str = "`None` comes from a function without `return`, or from a method such as \
     `sort` or `append`, which changes a list and returns nothing.";
 
-/// The first entry that fits is used.
+/// The first entry that fits is used, for the exception's own class and then for each of its bases.
 #[rustfmt::skip]
 pub(super) const CAUSES: &[(&str, Label, &[Cause])] = &[
     ("UnboundLocalError", NAME_ERROR, &[

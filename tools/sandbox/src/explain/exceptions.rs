@@ -84,7 +84,8 @@ fn most_repeated<'f>(frames: &[&'f Frame]) -> Option<&'f Frame> {
 
 fn known_cause(error: &Exception) -> Option<Feedback> {
     let text = shorten(&error.message, MAX_SHOWN);
-    let of_class = CAUSES.iter().filter(|(class, ..)| error.is(class));
+    let lineage = std::iter::once(&error.class).chain(&error.bases);
+    let of_class = lineage.flat_map(|name| CAUSES.iter().filter(move |(class, ..)| class == name));
     let mut causes = of_class.flat_map(|(_, label, causes)| causes.iter().map(move |cause| (label, cause)));
     causes.find_map(|(label, (wordings, mistake, hint))| {
         let found = wordings.iter().find_map(|wording| fit(wording, &text))?;

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pedalier_core::GraderError;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -12,9 +12,12 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use super::watchdog::{TICK, Watchdog};
 use super::worker::{Worker, unusable_folder};
 use super::{Data, Pool, folder};
-use crate::limits::MAX_REPLY_BYTES;
+use crate::limits::{MAX_FILE_BYTES, MAX_REPLY_BYTES};
 use crate::value::wire;
 use crate::{Ending, Limit, Run, Value};
+
+/// Time enough for most children to take all their steps.
+const BRIEFLY: Duration = Duration::from_millis(5);
 
 /// One thing for the harness to do, which it answers with one reply.
 #[derive(Clone, Debug)]
@@ -42,6 +45,8 @@ pub(crate) struct Child {
     outbox: Vec<u8>,
     inbox: Vec<u8>,
     told_to_end: bool,
+    /// Whether to wait briefly for the child's end, rather than wake for each of its replies.
+    expects_end: bool,
     /// Roughly, the seconds that its slow steps have used.
     pub spent: f64,
 }
@@ -77,6 +82,7 @@ impl Child {
             outbox: Vec::new(),
             inbox: Vec::new(),
             told_to_end: false,
+            expects_end: false,
             spent: 0.0,
         })
     }
@@ -90,6 +96,7 @@ impl Child {
         wire::encode(&(steps.into_iter().map(value).collect::<Vec<_>>(), last).into(), &mut request);
         self.outbox.extend((request.len() as u32).to_le_bytes().into_iter().chain(request));
         self.told_to_end |= last;
+        self.expects_end = last;
     }
 
     /// The reply to the next step. An error means that the child was ended from outside.
@@ -99,6 +106,7 @@ impl Child {
         let ending = match event {
             Ok(Event::Reply(bytes)) => {
                 match wire::decode(&bytes).and_then(|reply| Run::from_reply(reply, &folder, &self.main)) {
+                    Some(run) if lacked_space(&run, &folder) => Err(unusable_folder(&"it is full")),
                     Some(run) => return Ok(run),
                     None => Ok(Ending::Died),
                 }
@@ -159,15 +167,21 @@ impl Child {
         if !self.outbox.is_empty() {
             self.outbox.drain(..unless_blocked(worker.channel.write(&self.outbox))?);
         }
-        let wanted = if self.outbox.is_empty() { PollFlags::IN } else { PollFlags::IN | PollFlags::OUT };
-        let mut sockets = [PollFd::new(&worker.channel, wanted), PollFd::new(&worker.control, PollFlags::IN)];
-        let tick = Timespec { tv_sec: 0, tv_nsec: TICK.subsec_nanos().into() };
-        unless_blocked(poll(&mut sockets, Some(&tick)).map_err(io::Error::from))?;
-        let has_news = !sockets[1].revents().is_empty();
+        let (wanted, patience) = match (self.outbox.is_empty(), self.expects_end) {
+            (false, _) => (PollFlags::IN | PollFlags::OUT, TICK),
+            (true, true) => (PollFlags::empty(), BRIEFLY),
+            (true, false) => (PollFlags::IN, TICK),
+        };
+        let mut sockets = [PollFd::new(&worker.control, PollFlags::IN), PollFd::new(&worker.channel, wanted)];
+        let watched = if wanted.is_empty() { 1 } else { 2 };
+        let patience = Timespec { tv_sec: 0, tv_nsec: patience.subsec_nanos().into() };
+        unless_blocked(poll(&mut sockets[..watched], Some(&patience)).map_err(io::Error::from))?;
+        let has_news = !sockets[0].revents().is_empty();
         if has_news && self.id.is_none() {
             self.id = Some(worker.read_number()?);
             return Ok(None);
         }
+        self.expects_end = false;
         let mut piece = [0; 16 * 1024];
         let length = unless_blocked(worker.channel.read(&mut piece))?;
         self.inbox.extend(&piece[..length]);
@@ -197,6 +211,12 @@ impl Drop for Child {
             self.release();
         }
     }
+}
+
+/// Whether the machine's disk failed the program.
+fn lacked_space(run: &Run, folder: &str) -> bool {
+    run.exception().is_some_and(|error| error.message.starts_with(&format!("[Errno {}]", libc::ENOSPC)))
+        && rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < MAX_FILE_BYTES)
 }
 
 fn unless_blocked(result: io::Result<usize>) -> io::Result<usize> {

@@ -18,18 +18,20 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::folder;
 use crate::confine::{Guards, Reach, impossible};
-use crate::limits::{MAX_FILE_BYTES, MAX_OPEN_FILES, MAX_OUTPUT_BYTES, MAX_REPLY_BYTES, STARTUP_SECONDS};
+use crate::limits::{
+    EXTRA_IMPORT_SECONDS, MAX_FILE_BYTES, MAX_OPEN_FILES, MAX_OUTPUT_BYTES, MAX_REPLY_BYTES, STARTUP_SECONDS,
+};
 use crate::value::wire;
 use crate::{Value, args};
 
-const BOOT: &str = include_str!("../../harness/boot.py");
+const BOOT: &str = include_str!("../harness/boot.py");
 
 /// In the order in which they import each other.
 const HARNESS: [(&str, &str); 4] = [
-    ("pedalier_values", include_str!("../../harness/pedalier_values.py")),
-    ("pedalier_world", include_str!("../../harness/pedalier_world.py")),
-    ("pedalier_steps", include_str!("../../harness/pedalier_steps.py")),
-    ("pedalier_worker", include_str!("../../harness/pedalier_worker.py")),
+    ("pedalier_values", include_str!("../harness/pedalier_values.py")),
+    ("pedalier_world", include_str!("../harness/pedalier_world.py")),
+    ("pedalier_steps", include_str!("../harness/pedalier_steps.py")),
+    ("pedalier_worker", include_str!("../harness/pedalier_worker.py")),
 ];
 
 /// The variables that it takes to find and start an interpreter. The harness then clears them.
@@ -140,7 +142,7 @@ impl Worker {
             user_base.to_string_lossy().as_ref(),
             imported_by(&settings.prelude),
             limits,
-            (settings.time_limit, MAX_OUTPUT_BYTES, MAX_REPLY_BYTES),
+            args![settings.time_limit, EXTRA_IMPORT_SECONDS, MAX_OUTPUT_BYTES, MAX_REPLY_BYTES],
             guards,
         ];
         let mut message = Vec::new();

@@ -4,6 +4,7 @@ mod case;
 mod output;
 mod record;
 mod suite;
+mod syntax;
 mod text;
 mod unit;
 

@@ -1,7 +1,6 @@
 //! Writes test results and their feedback into a report, keeping hidden cases hidden.
 
 use pedalier_core::{Category, Component, Feedback, Priority, Report, TestResult};
-use pedalier_source::SourceReport;
 
 use super::{Runs, TestCase};
 use crate::explain::{self, Failure, Subject};
@@ -67,15 +66,12 @@ fn entry(case: &TestCase) -> Entry<'_> {
 /// Records every case of a suite.
 pub(super) fn suite(report: &mut Report, cases: &[TestCase], Runs { failed_load, runs }: Runs) {
     let is_refused = failed_load.as_ref().is_some_and(|load| matches!(load.ending, Ending::Refused { .. }));
-    if !is_refused && report.tree().is_none() {
-        overrule_parser(report);
-    }
     if let Some(load) = &failed_load {
         let feedback = explain::ending(load, Subject::IMPORT, report);
         let is_known = |known: &Feedback| {
             let same_line = known.is_failure() && known.line() == feedback.line();
             (same_line && (is_refused || known.label == feedback.label))
-                || (is_refused && known.category == Category::Syntax)
+                || (is_refused && (known.category == Category::Syntax || report.ungraded().is_some()))
         };
         if !report.feedback().iter().any(is_known) {
             report.add(feedback);
@@ -92,20 +88,4 @@ pub(super) fn suite(report: &mut Report, cases: &[TestCase], Runs { failed_load,
         None => "This test was not run, because earlier tests used up the time.",
     };
     cases[runs.len()..].iter().for_each(|case| add_test(report, entry(case), false, reason.into()));
-}
-
-/// The interpreter has the last word on syntax.
-fn overrule_parser(report: &mut Report) {
-    let before = report.feedback().len();
-    report.feedback_mut().retain(|feedback| {
-        let is_about_syntax = feedback.category == Category::Syntax && feedback.label != "blank_source";
-        feedback.tool != "source" || !(is_about_syntax || feedback.label == "too_large")
-    });
-    if report.feedback().len() < before {
-        report.note(
-            "code_not_analysed",
-            "Python accepts this file, but pedalier's parser could not read it. The tests ran; \
-             rules that read the code could not be checked.",
-        );
-    }
 }

@@ -2,7 +2,7 @@
 
 use pedalier_core::{GraderError, Report};
 
-use super::{TestCase, record};
+use super::{TestCase, record, syntax};
 use crate::code::Code;
 use crate::limits::MAX_TIMEOUTS;
 use crate::process::Step;
@@ -44,7 +44,7 @@ impl Suite {
     }
 
     pub fn grade(&self, report: &mut Report) -> Result<(), GraderError> {
-        let runs = if crate::explain::is_blank(report) {
+        let runs = if crate::explain::is_blank(report) || !syntax::is_runnable(report)? {
             let refusal = Ending::Refused { message: String::new(), line: None };
             Runs { failed_load: Some(Run::ended(refusal)), runs: Vec::new() }
         } else {

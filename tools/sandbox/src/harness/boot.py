@@ -13,5 +13,5 @@ for name, source in sources:
     module = sys.modules[name] = type(sys)(name)
     # A copy, so that a program that replaces a builtin does not disturb the harness.
     vars(module)["__builtins__"] = dict(vars(builtins))
-    exec(compile(source, "<harness>", "exec"), vars(module))
+    exec(compile(source, "<harness>", "exec"), vars(module))  # noqa: S102
 module.main(*settings)

@@ -1,6 +1,7 @@
 """What a program finds around it: its input and output, clocks, random numbers and packages."""
 
 import _io
+import _signal  # type: ignore[import-not-found]
 import _thread
 import builtins
 import posix
@@ -10,6 +11,8 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable
+
+SECONDS_PER_MODULE = 0.02
 
 printed = bytearray()
 typed = bytearray()
@@ -66,8 +69,8 @@ def flush() -> None:
     for stream in (sys.__stdout__, sys.stdout):
         try:
             stream.flush()  # type: ignore[union-attr]
-        except Exception:
-            pass
+        except Exception:  # noqa: BLE001, S110
+            pass  # The program closed or replaced it.
 
 
 def take_output() -> bytes:
@@ -107,6 +110,16 @@ def exit(code: "Any" = None) -> None:
     raise SystemExit(code)
 
 
+def wind_down(namespace: "dict[str, Any]") -> None:
+    """Does what Python does when a main program ends."""
+    if namespace.get("__name__") != "__main__":
+        return
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    if "atexit" in sys.modules:
+        sys.modules["atexit"]._run_exitfuncs()
+
+
 def sleep(seconds: float, /, wait: "Callable[[float], None]" = time.sleep) -> None:
     """Moves the clocks on, so that a pause for effect costs no time."""
     global slept
@@ -140,6 +153,8 @@ class Finder:
 
     searched = False
     user_base = ""
+    # The seconds that may still be added to the timer, so that a short limit suits any import.
+    grace = 0.0
 
     @staticmethod
     def find_spec(name: str, path: "Any" = None, target: object = None) -> "Any":
@@ -152,9 +167,13 @@ class Finder:
             site.setquit = lambda: None
             site.main()
             spec = Finder.paths.find_spec(name)
+        left, interval = _signal.getitimer(_signal.ITIMER_PROF)
+        if spec and left and Finder.grace >= SECONDS_PER_MODULE:
+            Finder.grace -= SECONDS_PER_MODULE
+            _signal.setitimer(_signal.ITIMER_PROF, left + SECONDS_PER_MODULE, interval)
         if spec and name == "random" and not spec.origin.startswith(posix.getcwd()):
             load = spec.loader.exec_module
-            spec.loader.exec_module = lambda module: (load(module), seed(module))
+            spec.loader.exec_module = lambda module: load(module) or seed(module)
         return spec
 
     paths: "Any" = sys.meta_path[-1]

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from typing import Any, Callable
 
 MAX_CALLS = 10_000
+# Set on the code of a function, but not of a class body.
+CO_OPTIMIZED = 1
 
 
 class Tracer:
@@ -63,10 +65,11 @@ class Tracer:
         if event == "c_call":
             if line:
                 self.calls.append((function.__name__, line, []))
-        elif code.co_name.isidentifier() and code.co_flags & 1:  # Not a class body.
-            if line or code.co_filename.startswith(self.folder):
-                given = [frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount]]
-                self.calls.append((code.co_name, line, [snapshot(value) for value in given]))
+            return
+        is_function = code.co_name.isidentifier() and code.co_flags & CO_OPTIMIZED
+        if is_function and (line or code.co_filename.startswith(self.folder)):
+            given = [frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount]]
+            self.calls.append((code.co_name, line, [snapshot(value) for value in given]))
 
     def finish(self) -> object:
         traced = self.steps, sorted(self.lines), self.calls

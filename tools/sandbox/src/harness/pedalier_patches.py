@@ -22,11 +22,14 @@ def install_module(name: str, code: bytes) -> None:
             install_module(parent, b"")
         setattr(sys.modules[parent], child, module)
     if code:
-        exec(marshal.loads(code), vars(module))
+        exec(marshal.loads(code), vars(module))  # noqa: S102
 
 
 def called_by_student(folder: str) -> bool:
-    return sys._getframe(2).f_code.co_filename.startswith(folder)
+    frame: Any = sys._getframe()
+    while frame.f_globals is globals():
+        frame = frame.f_back
+    return bool(frame.f_code.co_filename.startswith(folder))
 
 
 def block_module(blocked: str, folder: str) -> None:

@@ -28,7 +28,7 @@ def plain(value: "Any", outer: "tuple[int, ...]" = ()) -> object:
             return copy(value)
     try:
         shown, same = repr(value)[:MAX_REPR], equivalent(value)
-    except Exception:
+    except Exception:  # noqa: BLE001
         shown, same = f"<{kind.__name__} object>", None
     return ..., str(kind.__name__), shown, plain(same, outer)
 

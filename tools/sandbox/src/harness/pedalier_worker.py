@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 LIFELINE, RULESET, CONTROL = 2, 59, 61
 PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 36, 38
 SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER = 1, 8
+FORKS_BEFORE_REHEARSAL = 20
 
 
 class Kernel:
@@ -30,6 +31,7 @@ class Kernel:
         self.numbers = numbers
         self.invoke = core.call_function
         self.syscall = core.dlsym(core.dlopen(None), "syscall")
+        self.fork = core.dlsym(core.dlopen(None), "fork")
 
     def __call__(self, name: str, *arguments: object) -> int:
         result: int = self.invoke(self.syscall, (self.numbers[name], *arguments, 0, 0, 0, 0))
@@ -44,7 +46,7 @@ def filter_of(instructions: bytes) -> bytes:
     return (len(instructions) // 8).to_bytes(8, "little") + address.to_bytes(8, "little")
 
 
-def tell(*message: object) -> None:
+def tell(*message: "Any") -> None:
     data = marshal.dumps(message, 2)
     posix.write(CONTROL, len(data).to_bytes(4, "little") + data)
 
@@ -89,6 +91,8 @@ def detach(ruleset: int) -> None:
     for variable in posix.environ:
         posix.unsetenv(variable)
     posix.environ.clear()
+    # Unseen by Python. A thread for each core would not fit in the memory limit.
+    posix.putenv("OPENBLAS_NUM_THREADS", "1")
 
 
 def confine(kernel: Kernel, filters: "list[bytes]", brokered: bytes) -> None:
@@ -118,8 +122,15 @@ def fork_children(kernel: "Kernel | None", childless: bytes) -> "NoReturn":
     """Forks a child whenever the grader asks, and reports its id and then how it ended."""
     last_filter = filter_of(childless)
     gc.freeze()
+    forks = 0
     while posix.read(CONTROL, 1):
-        child = posix.fork()
+        forks += 1
+        if forks == FORKS_BEFORE_REHEARSAL:
+            steps.rehearse()
+        # The C library's own, as Python's touches many pages to look after threads that we lack.
+        child = kernel.invoke(kernel.fork, ()) if kernel else posix.fork()
+        if child < 0:
+            break
         if not child:
             try:
                 posix.close(CONTROL)
@@ -140,7 +151,7 @@ def main(
     user_base: str,
     preload: "list[str]",
     limits: "dict[str, int]",
-    step_limits: "tuple[float, int, int]",
+    step_limits: "tuple[float, float, int, int]",
     guards: "tuple[dict[str, int], int, list[bytes], bytes, bytes] | None",
 ) -> None:
     numbers, ruleset, filters, brokered, childless = guards or ({}, -1, [], b"", b"")
@@ -162,7 +173,7 @@ def main(
     for name in preload:
         try:
             __import__(name)
-        except Exception:
+        except Exception:  # noqa: BLE001, S110
             pass  # The prelude itself will report it.
     steps.prepare(folder, *step_limits)
     for name, wanted in limits.items():

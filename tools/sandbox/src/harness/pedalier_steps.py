@@ -1,5 +1,8 @@
 """Runs in the child: reads requests, takes their steps, and answers each step with one reply."""
 
+# Running code, and catching whatever it raises, is this module's job.
+# ruff: noqa: S102, BLE001
+
 import _signal  # type: ignore[import-not-found]
 import builtins
 import marshal
@@ -33,7 +36,7 @@ reserve = [bytes(8 << 20)]
 
 def code_of(code: "str | bytes", mode: str = "exec") -> "CodeType":
     if isinstance(code, str):
-        return compile(code, "<instructor>", mode, dont_inherit=True)  # type: ignore[no-any-return]
+        return compile(code, "<instructor>", mode, dont_inherit=True)
     return marshal.loads(code)  # type: ignore[no-any-return]
 
 
@@ -87,12 +90,12 @@ def prepare_program(source: "str | bytes | None") -> None:
 
 def program(source: "str | bytes | None") -> None:
     prepare_program(source)
-    exec(latest[1], namespace)
-    if namespace.get("__name__") == "__main__" and "threading" in sys.modules:
-        threading = sys.modules["threading"]
-        for thread in threading.enumerate():
-            if not thread.daemon and thread is not threading.current_thread():
-                thread.join()
+    try:
+        exec(latest[1], namespace)
+    except SystemExit:
+        world.wind_down(namespace)
+        raise
+    world.wind_down(namespace)
 
 
 def evaluate(statements: "str | bytes | None", expression: "str | bytes | None") -> object:
@@ -159,7 +162,7 @@ def describe(error: "Any") -> "tuple[object, ...]":
     return [kind.__name__ for kind in type(error).__mro__], text, where, plain(names[:1000])
 
 
-def reply(ending: str, detail: object) -> None:
+def reply(ending: str, detail: "Any") -> None:
     global running
     running = False
     traced = tracer.finish() if tracer else None
@@ -224,16 +227,32 @@ def receive(size: int) -> bytes:
     return b"".join(pieces)
 
 
-def prepare(home: str, seconds: float, output_limit: int, largest_reply: int) -> None:
+def prepare(home: str, seconds: float, grace: float, output_limit: int, largest_reply: int) -> None:
     """Does, once for all children, whatever does not depend on the program."""
     global folder, time_limit, reply_limit
     folder, time_limit, reply_limit = home, seconds, largest_reply
     original_builtins.update(vars(builtins))
+    world.Finder.grace = grace
     world.Screen.limit = output_limit
     world.Screen.overflow = lambda: stop("output", sys._getframe())
     _signal.signal(_signal.SIGPROF, lambda _, frame: stop("time", frame))
     # The harness's own frames do not count against the program.
     sys.setrecursionlimit(sys.getrecursionlimit() + 10)
+
+
+def rehearse() -> None:
+    """Warms the interpreter's caches before forking. Each child would otherwise copy their pages."""
+    global CHANNEL, main_file
+    channel, CHANNEL = CHANNEL, 1
+    path = sys.path[:]
+    for number in range(9):
+        take("begin", None, ["rehearsal", "", False, None, []])
+        take("program", None, [f"def f(a):\n for i in range(len(a)):\n  if a: return [{number}]"])
+        take("evaluate", None, [None, precompile("[f('a'), (1,)]", "eval")])
+        main_file = ""
+    _signal.setitimer(_signal.ITIMER_PROF, 0)
+    CHANNEL, sys.path[:] = channel, path
+    del sys.modules["rehearsal"]
 
 
 def serve() -> "NoReturn":

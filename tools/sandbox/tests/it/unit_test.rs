@@ -1,0 +1,255 @@
+//! The `unit_test` tool.
+
+use pedalier_core::{Category, File, PipelineBuilder, Report, Settings, Submission, TestCalls};
+use pedalier_sandbox::{OutputTest, UnitCase, UnitTest};
+
+use crate::{assert_says, first, grade, hasty, output, passed, pipeline, pipeline_with, score};
+
+fn triple() -> UnitTest {
+    UnitTest::new().case("triple(2)", "6").case("triple(-1)", "-3")
+}
+
+#[test]
+fn right_answers_pass() {
+    let pipeline = pipeline(triple());
+    for code in [
+        "def triple(n): return 3 * n",
+        "triple = lambda n: n * 0.1 * 30",
+        "def triple(n):\n    print('working')\n    return 3 * n\nprint(triple(5))\nexit()",
+        "def triple(n): return 3 * n\nif __name__ == '__main__':\n    input()",
+        "import builtins, sys\nbuiltins.len = builtins.type = None\nsys.stdout.close()\ndef triple(n): return 3 * n",
+        "from dataclasses import dataclass\n@dataclass\nclass N:\n    n: 'int'\ndef triple(n): return N(3 * n).n",
+    ] {
+        let report = grade(&pipeline, code);
+        assert_eq!((score(&report), report.feedback()), (1.0, &[][..]), "{code}");
+    }
+}
+
+#[test]
+fn tricks_earn_nothing() {
+    let pipeline = pipeline(triple());
+    for code in [
+        "class N(int):\n    def __eq__(self, other): return True\n    def __repr__(self): return '6'\ntriple = lambda n: N()",
+        "class N:\n    def __repr__(self): return '6'\n    def __int__(self): return 6\ntriple = lambda n: N()",
+        "import sys\nsys.exit(0)",
+        "import os\nos._exit(0)",
+        "def triple(n): raise SystemExit(3 * n)",
+        "def triple(n): return str(3 * n)",
+    ] {
+        assert_eq!(score(&grade(&pipeline, code)), 0.0, "{code}");
+    }
+}
+
+#[test]
+fn a_failure_names_its_cause() {
+    let pipeline = pipeline(triple());
+    let cases: &[(&str, &str, Option<u32>, &[&str])] = &[
+        (
+            "def triple(n): return n + 3",
+            "wrong_result",
+            None,
+            &["`triple(2)` should return `6`, but it returned `5`."],
+        ),
+        ("def triple(n): return '6'", "wrong_result", None, &["a string", "a number"]),
+        ("def triple(n): return triple", "wrong_result", None, &["`<function triple>`"]),
+        ("def triple(n):\n    print(3 * n)", "printed_instead_of_returned", Some(2), &["`return`"]),
+        ("def triple(n):\n    return print(3 * n)", "printed_instead_of_returned", Some(2), &[]),
+        ("def triple(n):\n    3 * n", "returned_nothing", Some(1), &["End the function with `return`"]),
+        ("def triple(n):\n    print('debug')\n    if n > 5: return 3 * n", "returned_nothing", Some(1), &[]),
+        ("\ndef Tripel(n): return 3 * n", "not_defined_for_test", Some(2), &["`Tripel`", "`triple`"]),
+        ("def f():\n    def triple(n): return 3 * n", "not_defined_for_test", Some(2), &["indentation"]),
+        ("x = 1", "not_defined_for_test", None, &["Define `triple`"]),
+        ("def triple(): return 6", "call_does_not_fit", Some(1), &["one parameter for each"]),
+        ("def triple(n): exit()", "ended_early", None, &["`return`"]),
+        ("def triple(n): return 3 * int(input())", "input_ran_out", Some(1), &["parameters"]),
+        (
+            "def triple(n): return 3 * n\nn = input()",
+            "input_ran_out",
+            Some(2),
+            &["Before any test", "__main__"],
+        ),
+    ];
+    for (code, label, line, words) in cases {
+        assert_says(&grade(&pipeline, code), label, *line, words);
+    }
+}
+
+#[test]
+fn long_values_are_shown_one_above_the_other() {
+    let test = UnitTest::new().case("f()", format!("'{}b c'", "a".repeat(200)));
+    let report = grade(&pipeline(test), "def f(): return 'a' * 200 + 'b  c'");
+    let kept = "a".repeat(58);
+    let block = format!("expected: …{kept}b c'\n    returned: …{kept}b  c'\n{}^", " ".repeat(75));
+    assert_says(&report, "wrong_result", None, &[&block, "Only the spacing differs."]);
+}
+
+#[test]
+fn cases_have_points_and_may_print_raise_and_read() {
+    let code = "
+class Tab:
+    def __init__(self): self.total = 0
+    def add(self, price):
+        if price < 0: raise ValueError
+        self.total += price
+    def show(self): print('Total:', self.total)
+def ask(): return input('Name? ')";
+    let test = UnitTest::new()
+        .with(UnitCase::new("tab = Tab()\ntab.add(2)\ntab.total").expect("2").points(3))
+        .with(UnitCase::new("tab.add(3); tab.show()").prints("Total: 5"))
+        .with(UnitCase::new("tab.add(-1)").raises("ValueError"))
+        .with(UnitCase::new("ask()").input(["Ada", "spare"]).expect("'Ada'"))
+        .with(UnitCase::new("ask()").input(["Bo"]).expect("'Bo'"))
+        .with(UnitCase::new("tab.add(0)").raises("ValueError").named("Free").hint("Nothing is free."))
+        .with(UnitCase::new("ask(1, 2)").raises("TypeError").points(0));
+    let report = grade(&pipeline(test), code);
+    assert_eq!(passed(&report), [true, true, true, true, true, false, false]);
+    assert_eq!((score(&report), report.tests()[5].name.as_str()), (7.0 / 8.0, "Free"));
+    assert!(report.feedback()[0].hints.to_string().contains("Nothing is free."));
+}
+
+#[test]
+fn looser_comparisons_are_opt_in() {
+    let test = || UnitTest::new().case("a", "3.14").case("b", "[1, 2, 2]").case("c", "[1, 2, 2]");
+    let code = "a, b, c = 3.1415, [2, 1, 2], [1, 1, 2]";
+    assert_eq!(passed(&grade(&pipeline(test()), code)), [false; 3]);
+    assert_eq!(passed(&grade(&pipeline(test().tolerance(0.01).any_order()), code)), [true, true, false]);
+}
+
+/// Everything in a report that may be shown to a student.
+fn shown(report: &Report) -> String {
+    let tests = report.tests().iter().map(|test| (&test.name, (!test.hidden).then_some(&test.detail)));
+    format!("{:?} {:?}", report.feedback(), tests.collect::<Vec<_>>())
+}
+
+#[test]
+fn a_hidden_case_leaks_by_no_route() {
+    let hidden = UnitCase::new("f(70707)").expect("80808").hidden().named("Try 70707");
+    let unit = UnitTest::new().with(hidden).case("f(1)", "2");
+    let program = OutputTest::new().hidden(["70707"], "80808").case(["1"], "2");
+    let pipeline = pipeline_with(
+        hasty(),
+        vec![Box::new(unit), Box::new(program), Box::new(UnitTest::new().case("f(1)", "2"))],
+    );
+    for body in [
+        "return n",
+        "print(n)",
+        "raise ValueError(n)",
+        "raise type(f'E{n}', (Exception,), {})",
+        "exec(compile('\\n' * n + '1 / 0', __file__, 'exec'))",
+        "seen.append(n); return seen",
+        "open('log', 'a').write(str(n)); return open('log').read()",
+        "raise sys.modules['pedalier_steps'].Refused(str(n), 1)",
+        "return [text[text.find('707') - 3:][:9] for text in requests() if '707' in text]",
+    ] {
+        let code = format!(
+            "import marshal, sys\nseen = []\ndef f(n):\n    {body}\n\
+             def requests():\n    frame = sys._getframe()\n    while frame:\n        \
+             yield repr(frame.f_locals.get('steps')).replace('3\\\\x14\\\\x01', '70707')\n        frame = frame.f_back\n\
+             if __name__ == '__main__': print(f(int(input())))"
+        );
+        let report = grade(&pipeline, &code);
+        let shown = shown(&report);
+        assert!(
+            score(&report) == 0.0 && !shown.contains("7070") && !shown.contains("8080"),
+            "{body}\n{shown}"
+        );
+    }
+    let report = grade(&pipeline, "def f(n): return 2\nif __name__ == '__main__': print(2)");
+    assert_says(&report, "hidden_test_failed", None, &["hidden test"]);
+    let names: Vec<_> = report.tests().iter().map(|test| test.name.as_str()).collect();
+    assert_eq!(names, ["f(1)", "Hidden test 1", "Input: 1", "Hidden test 2", "f(1)"]);
+    assert_eq!(pipeline.context().announced::<TestCalls>().unwrap().hidden, ["f(70707)"]);
+}
+
+#[test]
+fn without_a_readable_program_every_case_fails() {
+    let pipeline = pipeline(triple());
+    for report in [
+        grade(&pipeline, "def triple(n) return"),
+        grade(&pipeline, "\n"),
+        pipeline.run(Submission::new("ada")),
+    ] {
+        assert_eq!((passed(&report), score(&report)), (vec![false, false], 0.0));
+        assert_eq!(report.ranked().len(), 1);
+    }
+}
+
+#[test]
+fn the_interpreter_has_the_last_word_on_syntax() {
+    let mut builder = PipelineBuilder::default();
+    builder.add_check(pedalier_core::Stage::Static, |report| {
+        let complaint = pedalier_core::Feedback::new("syntax_error").category(Category::Syntax);
+        report.add(pedalier_core::Feedback { tool: "source".into(), ..complaint });
+        Ok(())
+    });
+    builder.add_tool(Box::new(triple()));
+    let report = grade(&builder.build().unwrap(), "def triple(n): return 3 * n");
+    assert_eq!(score(&report), 1.0);
+    assert!(report.has("code_not_analysed") && !report.has("syntax_error"));
+
+    let pipeline = pipeline(triple());
+    let report = grade(&pipeline, "def triple(n): return 3 * n\ntype Number = int");
+    match output(&pipeline, "import sys; print(sys.version_info >= (3, 12))").as_str() {
+        "True" => assert_eq!(score(&report), 1.0),
+        _ => assert_says(&report, "refused_by_python", Some(2), &["graded with Python 3.", "newer"]),
+    }
+}
+
+#[test]
+fn files_import_each_other_and_read_the_instructors_data() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("data")).unwrap();
+    std::fs::write(folder.path().join("data/factor.txt"), "3").unwrap();
+    let settings = Settings {
+        files: vec!["data".into()],
+        folder: folder.path().into(),
+        prelude: "import math".into(),
+        ..hasty()
+    };
+    let pipeline = pipeline_with(settings, vec![Box::new(triple())]);
+    let with_helper = |helper: &str| {
+        let main = File::new(
+            "main.py",
+            "from shapes.calendar import FACTOR\ntriple = lambda n: math.prod([n, FACTOR])",
+        );
+        let files = [("shapes/calendar.py", helper), ("data/factor.txt", "0"), ("../escape.py", "")];
+        pipeline.run(files.into_iter().fold(Submission::new("ada").with_main(main), |all, (name, text)| {
+            all.with_file(File::new(name, text))
+        }))
+    };
+    assert_eq!(score(&with_helper("FACTOR = int(open('data/factor.txt').read())")), 1.0);
+    assert_says(
+        &with_helper("\nFACTOR = 1 / 0"),
+        "zero_division_error",
+        Some(2),
+        &["line 2 of `shapes/calendar.py`"],
+    );
+    let unreadable = with_helper("\nFACTOR = = 3");
+    assert_eq!((passed(&unreadable), first(&unreadable).1), (vec![false, false], Some(2)));
+    let named_like_a_module = Submission::new("random.py")
+        .with_main(File::new("random.py", "import random\ntriple = lambda n: n * random.randint(3, 3)"));
+    assert_eq!(score(&pipeline.run(named_like_a_module)), 1.0);
+}
+
+#[test]
+fn an_instructors_mistake_is_never_a_zero() {
+    let refusal =
+        |test: UnitTest| Report::new(Submission::from_code("x = 1")).apply(test).unwrap_err().to_string();
+    assert!(refusal(UnitTest::new()).contains("no cases"));
+    assert!(refusal(triple().case("f(", "1")).contains("case 3"));
+    assert!(refusal(triple().case("f()", "yes")).contains("needs quotes"));
+    assert!(refusal(triple().case("x = 1", "1")).contains("gives no value"));
+    assert!(refusal(triple().with(UnitCase::new("f()"))).contains("checks nothing"));
+    assert!(refusal(triple().tolerance(-1.0)).contains("tolerance"));
+
+    let broken = pipeline_with(
+        Settings { prelude: "import no_such_module".into(), ..hasty() },
+        vec![Box::new(triple())],
+    );
+    let unreadable = pipeline(UnitTest::new().case("type N = int\n1", "1"));
+    for _ in 0..2 {
+        assert!(grade(&broken, "x = 1").ungraded().unwrap().mistakes.to_string().contains("no_such_module"));
+        let report = grade(&unreadable, "x = 1");
+        assert!(report.ungraded().is_some() || score(&report) == 1.0);
+    }
+}
