@@ -1,0 +1,268 @@
+//! The questions that guards ask about the code around a match.
+
+use pedalier_source::{Access, Field, Kind, Literal, Node, Op};
+use pedalier_tifa::shape::{self, assigned_value, called_name, is_update};
+
+/// The methods that add to a collection.
+pub(crate) const GROWING: &str = "append extend insert add update";
+
+/// The methods that take from one.
+pub(crate) const SHRINKING: &str = "remove pop popitem popleft discard clear";
+
+/// The list methods that give back `None`.
+pub(crate) const IN_PLACE: &str = "append extend insert remove sort reverse clear";
+
+/// The string methods that do nothing but give back a new string.
+pub(crate) const TEXT_METHODS: &str = "upper lower strip lstrip rstrip title capitalize swapcase replace";
+
+pub(crate) trait Look<'t>: Copy {
+    fn node(self) -> Node<'t>;
+
+    /// The nodes that set this name's variable.
+    fn bindings(self) -> impl Iterator<Item = Node<'t>> + Clone {
+        let ids = self.node().variable().map_or(&[][..], |variable| &variable.bindings);
+        ids.iter().map(move |id| self.node().tree().node(*id))
+    }
+
+    /// The nodes that read this name's variable.
+    fn reads(self) -> impl Iterator<Item = Node<'t>> + Clone {
+        let ids = self.node().variable().map_or(&[][..], |variable| &variable.reads);
+        ids.iter().map(move |id| self.node().tree().node(*id))
+    }
+
+    /// Its bindings, then its reads.
+    fn mentions(self) -> impl Iterator<Item = Node<'t>> + Clone {
+        self.bindings().chain(self.reads())
+    }
+
+    /// Whether both name one variable.
+    fn is_same(self, other: Node<'_>) -> bool {
+        let id = |node: Node<'_>| node.variable().map(|variable| variable.id);
+        id(other).is_some() && id(other) == id(self.node())
+    }
+
+    fn is_parameter(self) -> bool {
+        self.bindings().any(|binding| binding.is(Kind::Arg))
+    }
+
+    fn is_read_in(self, region: Node<'_>) -> bool {
+        self.reads().any(|read| region.contains(read))
+    }
+
+    fn is_set_in(self, region: Node<'_>) -> bool {
+        self.bindings().any(|binding| region.contains(binding))
+    }
+
+    /// Whether this variable is set in `region`, or its value is changed or handed to other code.
+    fn may_change_in(self, region: Node<'_>) -> bool {
+        let is_passed = |read: Node<'_>| {
+            read.field() == Field::Args
+                && !read.parent().is_some_and(|call| call.calls("len print enumerate max min"))
+        };
+        self.is_set_in(region)
+            || self.reads().any(|read| region.contains(read) && (read.is_mutated() || is_passed(read)))
+    }
+
+    /// Whether this use of a name changes its value in place.
+    fn is_mutated(self) -> bool {
+        let is_stored_into =
+            |outer: Node<'_>| outer.access() != Access::Load && self.node().field() == Field::Value;
+        [GROWING, SHRINKING, IN_PLACE].iter().any(|methods| self.receives(methods))
+            || self.node().parent().is_some_and(is_stored_into)
+    }
+
+    /// Whether one of these methods is called on it.
+    fn receives(self, methods: &str) -> bool {
+        self.node().parent().is_some_and(|method| {
+            method.is(Kind::Attribute) && method.field() == Field::Func && method.is_named(methods)
+        })
+    }
+
+    /// Whether its name is one of these, which spaces separate.
+    fn is_named(self, names: &str) -> bool {
+        self.node().name().is_some_and(|name| names.split(' ').any(|one| one == name))
+    }
+
+    /// Whether it calls a function or method of one of these names.
+    fn calls(self, names: &str) -> bool {
+        self.node().child(Field::Func).is_some_and(|function| function.is_named(names))
+    }
+
+    /// The value of a variable that is set just once, or else the expression itself.
+    fn resolved(self) -> Node<'t> {
+        let mut bindings = self.bindings();
+        let only = bindings.next().filter(|_| bindings.next().is_none());
+        only.and_then(assigned_value).unwrap_or(self.node())
+    }
+
+    /// The loops that repeat it, from the inside out, within its own function.
+    fn loops(self) -> impl Iterator<Item = Node<'t>> + Clone {
+        let path = std::iter::once(self.node()).chain(self.node().ancestors());
+        let path = path.take_while(|node| {
+            !node.kind().is_def() && !matches!(node.kind(), Kind::Lambda | Kind::ClassDef)
+        });
+        path.filter(|node| node.field() == Field::Body)
+            .filter_map(Node::parent)
+            .filter(|up| up.kind().is_loop())
+    }
+
+    /// The loop whose body it is directly in.
+    fn direct_loop(self) -> Option<Node<'t>> {
+        self.node().parent().filter(|parent| parent.kind().is_loop() && self.node().field() == Field::Body)
+    }
+
+    /// The `def` that it is in.
+    fn function(self) -> Option<Node<'t>> {
+        self.node().ancestors().find(|outer| outer.kind().is_def())
+    }
+
+    /// The enclosing `for` loop whose variable this name is.
+    fn own_loop(self) -> Option<Node<'t>> {
+        self.loops().find(|each| each.child(Field::Target).is_some_and(|target| self.is_set_in(target)))
+    }
+
+    /// The variable whose items a `for` loop takes, directly or through a view of it.
+    fn looped_over(self) -> Option<Node<'t>> {
+        let source = self.node().child(Field::Iter)?;
+        let inner = match source.child(Field::Func) {
+            Some(function) if function.is_named("enumerate") => source.child(Field::Args)?,
+            Some(function) if function.is_named("keys values items") => function.child(Field::Value)?,
+            _ => source,
+        };
+        inner.is(Kind::Name).then_some(inner)
+    }
+
+    /// For `len(items)` plus or minus a number: `items`, and that number.
+    fn as_length(self) -> Option<(Node<'t>, i64)> {
+        let node = self.resolved();
+        let (length, offset) = match node.op().filter(|_| node.is(Kind::BinOp)) {
+            Some(Op::Add) => (node.child(Field::Left)?.resolved(), node.child(Field::Right)?.as_int()?),
+            Some(Op::Sub) => (node.child(Field::Left)?.resolved(), -node.child(Field::Right)?.as_int()?),
+            _ => (node, 0),
+        };
+        length.calls("len").then(|| Some((length.child(Field::Args)?, offset)))?
+    }
+
+    /// The positions that a `for` loop counts up through.
+    fn positions(self) -> Option<Positions<'t>> {
+        let (source, target) = (self.node().child(Field::Iter)?, self.node().child(Field::Target)?);
+        let mut arguments = source.list(Field::Args);
+        let (index, first, (items, beyond)) = match (arguments.next()?, arguments.next(), arguments.next()) {
+            (items, None, _) if source.calls("enumerate") && source.child(Field::Keywords).is_none() => {
+                (target.child(Field::Elts)?, Some(0), (items, 0))
+            }
+            (stop, None, _) if source.calls("range") => (target, Some(0), stop.as_length()?),
+            (start, Some(stop), None) if source.calls("range") => (target, start.as_int(), stop.as_length()?),
+            _ => return None,
+        };
+        Some(Positions { index, items, first, beyond })
+    }
+
+    /// Whether the loop is left after it, before the next pass.
+    fn is_followed_by_exit(self, looping: Node<'_>) -> bool {
+        let path = std::iter::once(self.node()).chain(self.node().ancestors());
+        let mut later = path.take_while(|node| *node != looping).flat_map(Node::following);
+        later.any(|next| !next.is(Kind::Continue) && shape::leaves(next))
+    }
+
+    /// Whether the code around it expects an error, and may want nothing else.
+    fn is_probed(self) -> bool {
+        let expects_error = |manager: Node<'_>| {
+            called_name(manager)
+                .is_some_and(|name| name.starts_with("assert") || ["raises", "suppress"].contains(&name))
+        };
+        self.node().ancestors().any(|outer| match outer.kind() {
+            Kind::With => outer.list(Field::Items).flat_map(Node::children).any(expects_error),
+            kind => matches!(kind, Kind::Try | Kind::TryStar),
+        })
+    }
+
+    /// Whether it serves only as true or false.
+    fn is_condition(self) -> bool {
+        let is_logic = |node: &Node<'_>| matches!(node.op(), Some(Op::And | Op::Or | Op::Not));
+        let whole = self.node().ancestors().take_while(is_logic).last().unwrap_or(self.node());
+        matches!(whole.field(), Field::Test | Field::Ifs)
+    }
+
+    /// Whether this mention of a variable belongs to `x += ..`, `x = x + ..` or `x.append(..)`.
+    fn accumulates(self) -> bool {
+        let node = self.node();
+        let Some(statement) = node.statement() else { return false };
+        let rebuilds = || {
+            let (target, value) = (statement.child(Field::Targets)?, statement.child(Field::Value)?);
+            Some(target.is_same(node) && value.is(Kind::BinOp) && target.is_read_in(value))
+        };
+        is_update(node) && node.field() == Field::Target || node.receives(GROWING) || rebuilds() == Some(true)
+    }
+
+    /// Whether it is 0, or an empty string or collection.
+    fn is_blank(self) -> bool {
+        let node = self.node();
+        matches!(node.literal(), Some(Literal::Int(0) | Literal::Float(0.0) | Literal::Str("")))
+            || matches!(node.kind(), Kind::List | Kind::Tuple | Kind::Dict) && node.size() == 1
+            || node.calls("list dict set") && node.size() == 2
+    }
+
+    /// Its value, if it is a string.
+    fn as_text(self) -> Option<&'t str> {
+        if let Literal::Str(text) = self.node().literal()? { Some(text) } else { None }
+    }
+
+    /// For a comparison of two things: the left, the operator and the right.
+    fn as_comparison(self) -> Option<(Node<'t>, Op, Node<'t>)> {
+        let link = self.node().child(Field::Comparisons).filter(|link| link.following().next().is_none())?;
+        Some((self.node().child(Field::Left)?, link.op()?, link.child(Field::Right)?))
+    }
+
+    /// Whether it gives the same value each time, as far as its form shows.
+    fn is_steady(self) -> bool {
+        let acts = |node: Node<'_>| {
+            node.is(Kind::Call) && !node.calls("len type")
+                || matches!(node.kind(), Kind::NamedExpr | Kind::Await)
+        };
+        !self.node().descendants().any(acts)
+    }
+
+    /// Whether a `def` has a `return` with a value other than `None`.
+    fn returns_value(self) -> bool {
+        let is_value = |value: Node<'_>| value.literal() != Some(Literal::None);
+        shape::own_nodes(self.node()).any(|node| node.is(Kind::Return) && node.children().any(is_value))
+    }
+
+    /// Whether nothing in its function runs after this statement.
+    fn ends_function(self) -> bool {
+        let path = std::iter::once(self.node()).chain(self.node().ancestors());
+        let is_idle = |next: Node<'_>| {
+            next.is(Kind::Pass)
+                || next.is(Kind::Expr) && next.children().all(|value| value.is(Kind::Constant))
+        };
+        let mut path = path.take_while(|node| !node.kind().is_def());
+        self.function().is_some()
+            && self.loops().next().is_none()
+            && path.all(|node| node.following().all(is_idle))
+    }
+
+    /// The `def` that this name certainly refers to.
+    fn definition(self) -> Option<Node<'t>> {
+        let mut bindings = self.bindings();
+        bindings.next().filter(|def| {
+            def.is(Kind::FunctionDef) && def.child(Field::Decorators).is_none() && bindings.next().is_none()
+        })
+    }
+}
+
+impl<'t> Look<'t> for Node<'t> {
+    fn node(self) -> Node<'t> {
+        self
+    }
+}
+
+/// A loop such as `for index in range(first, len(items) + beyond)`.
+#[derive(Clone, Copy)]
+pub(crate) struct Positions<'t> {
+    pub index: Node<'t>,
+    pub items: Node<'t>,
+    /// `None` unless it is a plain number.
+    pub first: Option<i64>,
+    pub beyond: i64,
+}

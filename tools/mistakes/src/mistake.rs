@@ -1,0 +1,155 @@
+//! One entry of the library.
+
+use std::borrow::Cow;
+
+use pedalier_cait::Match;
+use pedalier_core::{Category, Component, Feedback, Label, Location, Part, Report, words};
+use pedalier_source::{Kind, Node};
+use pedalier_tifa::shape::is_within;
+use pedalier_tifa::{TifaReport, Type};
+
+use crate::failures::Symptom;
+use crate::look::Look;
+
+/// How many characters of the student's code a message quotes.
+const QUOTED: usize = 60;
+
+/// A mistake: how to find it, and what to say.
+///
+/// The words may quote a placeholder, or the matched code as `{code}`.
+pub(crate) struct Mistake {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub weight: Weight,
+    /// The forms that it takes. The feedback points at `__here__`, or else at the whole match.
+    pub patterns: &'static [&'static str],
+    /// Whether a match really is the mistake. `None` counts as no.
+    pub guard: fn(Site<'_>) -> Option<bool>,
+    pub mistake: &'static str,
+    /// The fact about Python that the student may have missed.
+    pub misconception: &'static str,
+    pub hint: &'static str,
+    pub wrong: &'static str,
+    pub repaired: &'static str,
+}
+
+/// How far a finding can be trusted.
+#[derive(Clone, Copy)]
+pub(crate) enum Weight {
+    /// Nearly always a real fault. It outranks a failing test.
+    Certain,
+    /// Worth saying in any case, and a hint on a test that fails in one of these ways.
+    Advice(&'static [Symptom]),
+    /// Common in right programs too. Muted, but a hint on a test that fails in one of these ways.
+    Suspect(&'static [Symptom]),
+}
+
+impl Mistake {
+    pub fn label(&self) -> Label {
+        let category =
+            if matches!(self.weight, Weight::Certain) { Category::Mistakes } else { Category::Style };
+        let Mistake { name, title, misconception: about, wrong, repaired, .. } = *self;
+        Label { name, title, category, about, wrong, repaired }
+    }
+
+    pub fn feedback(&self, site: Site<'_>) -> Feedback {
+        let place = site.place();
+        let mut feedback = (self.label().feedback())
+            .at(Location {
+                span: Some(place.span().start..place.span().start + first_line(place.text()).len() as u32),
+                ..place.into()
+            })
+            .mistake(site.fill(self.mistake))
+            .misconception(self.misconception)
+            .hint(site.fill(self.hint));
+        feedback.muted = matches!(self.weight, Weight::Suspect(_));
+        feedback
+    }
+}
+
+/// A match, for a guard to judge.
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'m> {
+    pub root: Node<'m>,
+    found: &'m Match,
+    report: &'m Report,
+}
+
+impl<'m> Site<'m> {
+    pub fn new(found: &'m Match, report: &'m Report) -> Self {
+        Site { root: found.root(), found, report }
+    }
+
+    /// The node of a placeholder.
+    pub fn get(self, placeholder: &str) -> Option<Node<'m>> {
+        self.found.node(placeholder)
+    }
+
+    /// Whether the name that a placeholder stands for is one of these, which spaces separate.
+    pub fn is_one_of(self, placeholder: &str, names: &str) -> bool {
+        self.found.get(placeholder).is_some_and(|name| names.split(' ').any(|one| one == name))
+    }
+
+    pub fn type_of(self, node: Node<'_>) -> Type {
+        self.report.type_of(node)
+    }
+
+    /// Whether a value is certainly of the named type.
+    pub fn is_a(self, node: Node<'_>, name: &str) -> bool {
+        self.type_of(node).is(name)
+    }
+
+    /// Whether a value is of the named built-in type, or nothing suggests otherwise: its type is
+    /// unknown, and the program has no class or library that could supply a look-alike.
+    pub fn is_probably(self, node: Node<'_>, name: &str) -> bool {
+        const PLAIN_MODULES: &str =
+            "math random string time sys copy typing itertools functools operator statistics";
+        let is_foreign = |node: Node<'_>| match node.kind() {
+            Kind::Import => !node.children().all(|module| module.is_named(PLAIN_MODULES)),
+            Kind::ImportFrom => !node.is_named(PLAIN_MODULES),
+            kind => kind == Kind::ClassDef,
+        };
+        match self.type_of(node) {
+            Type::Unknown => !node.tree().root().descendants().any(is_foreign),
+            known => {
+                known.may_be(name) && known.members().iter().all(|one| !matches!(one, Type::Instance(_)))
+            }
+        }
+    }
+
+    /// Whether the match is a statement of its own, whose value nothing can see. Consoles and
+    /// notebooks show a last value.
+    pub fn is_discarded(self) -> bool {
+        self.root.parent().filter(|parent| parent.is(Kind::Expr)).is_some_and(|statement| {
+            let is_last = statement.following().next().is_none() || self.is_in_notebook();
+            !(is_last && is_within(statement, Kind::Module)) && !statement.is_probed()
+        })
+    }
+
+    /// Whether a class of the program could give an operator an effect.
+    pub fn has_own_operators(self) -> bool {
+        let methods = ["__add__", "__sub__", "__mul__", "__truediv__", "__floordiv__", "__eq__"];
+        methods.iter().any(|method| self.root.tree().symbol(method).is_some())
+    }
+
+    /// A notebook shows the value of a cell's last line, and its plots.
+    pub fn is_in_notebook(self) -> bool {
+        self.report.submission().main().is_some_and(|file| file.cell_of(self.root.line()).is_some())
+    }
+
+    pub fn place(self) -> Node<'m> {
+        self.get("__here__").unwrap_or(self.root)
+    }
+
+    fn fill(self, template: &'static str) -> Component {
+        let bound = self.found.placeholders().map(|(name, _)| (name, &self.found[name]));
+        let used = bound.chain([("code", self.root.text())]).filter(|(name, _)| template.contains(name));
+        let quote = |code| Part::code(words::shorten(first_line(code), QUOTED));
+        let fields = used.map(|(name, code)| (Cow::Owned(name.to_owned()), quote(code))).collect();
+        Component::Message { message: template.into(), fields }
+    }
+}
+
+fn first_line(code: &str) -> &str {
+    code.lines().next().unwrap_or_default()
+}

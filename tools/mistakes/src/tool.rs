@@ -1,0 +1,127 @@
+//! The `mistakes` tool.
+
+use std::sync::Arc;
+
+use pedalier_cait::Pattern;
+use pedalier_core::{Context, Feedback, GraderError, Report, Tool, words};
+use pedalier_source::{SourceReport, Tree};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::mistake::{Mistake, Site};
+use crate::{failures, topics};
+
+/// The most places at which one mistake is reported.
+pub const MAX_FINDINGS_PER_MISTAKE: usize = 5;
+
+/// Bounds a pattern's matches times the program's nodes, since a guard may read the whole program.
+/// Later matches go unexamined, which can only miss a mistake.
+pub const MAX_GUARD_WORK: usize = 20_000_000;
+
+/// The built-in functions that patterns name. A program may give these names its own meaning.
+const BUILTINS: [&str; 11] =
+    ["input", "len", "list", "max", "min", "open", "print", "range", "set", "sorted", "type"];
+
+/// Looks for the mistakes that beginners often make.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Mistakes {
+    /// The topics to check, if not all: iteration, indexing, accumulation, filtering, conditions,
+    /// functions, classes, lists, dictionaries, strings, input_output, files, plotting.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    topics: Option<Vec<String>>,
+    #[serde(skip)]
+    compiled: Vec<(&'static Mistake, Vec<Pattern>)>,
+}
+
+pedalier_core::tool_schema!("mistakes" => Mistakes);
+
+impl Mistakes {
+    /// The whole library.
+    pub fn all() -> Self {
+        Mistakes::default()
+    }
+
+    /// Only these topics. An unknown one is an error when the grader is built.
+    pub fn topics(topics: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Mistakes { topics: Some(topics.into_iter().map(Into::into).collect()), ..Mistakes::default() }
+    }
+
+    fn check_topics(&self) -> Result<(), GraderError> {
+        let Some(chosen) = &self.topics else { return Ok(()) };
+        let known = || topics::TOPICS.iter().map(|(name, _)| *name);
+        match chosen.iter().find(|topic| known().all(|name| name != *topic)) {
+            Some(topic) => {
+                Err(GraderError::new(format!("`{topic}` is not a topic"))
+                    .fix(words::choose_from(topic, known())))
+            }
+            None if chosen.is_empty() => {
+                Err(GraderError::new("no topic is chosen").fix("name one, or leave `topics` out to have all"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn find(&self, tree: &Arc<Tree>, report: &Report) -> Vec<Feedback> {
+        let own = tree.scopes().variables().iter().filter(|variable| !variable.bindings.is_empty());
+        let replaced: Vec<_> =
+            own.map(|variable| variable.name(tree)).filter(|name| BUILTINS.contains(name)).collect();
+        let replaced: Vec<_> =
+            BUILTINS.iter().filter(|name| replaced.contains(name)).map(|name| format!("{name}(")).collect();
+        let applies = |pattern: &&Pattern| !replaced.iter().any(|call| pattern.text().contains(call));
+
+        let mut all = Vec::new();
+        for (mistake, patterns) in &self.compiled {
+            let start = all.len();
+            for pattern in patterns.iter().filter(applies) {
+                // A search that is given up finds nothing more; no grade rests on its silence.
+                for found in pattern.search(tree).map_while(Result::ok).take(MAX_GUARD_WORK / tree.size()) {
+                    let site = Site::new(&found, report);
+                    let is_new = |other: &Feedback| other.line() != Some(site.place().line());
+                    if all.len() - start == MAX_FINDINGS_PER_MISTAKE {
+                        break;
+                    } else if all[start..].iter().all(is_new) && (mistake.guard)(site) == Some(true) {
+                        all.push(mistake.feedback(site));
+                    }
+                }
+            }
+        }
+        all.sort_by_key(Feedback::line);
+        all
+    }
+}
+
+#[typetag::serde(name = "mistakes")]
+impl Tool for Mistakes {
+    fn name(&self) -> &'static str {
+        "mistakes"
+    }
+
+    fn needs(&self) -> &'static [&'static str] {
+        &["source", "tifa"]
+    }
+
+    fn prepare(&mut self, _: &Context) -> Result<(), GraderError> {
+        self.check_topics()?;
+        let is_chosen =
+            |topic: &str| self.topics.as_ref().is_none_or(|chosen| chosen.iter().any(|one| one == topic));
+        let chosen = topics::TOPICS.iter().filter(|(topic, _)| is_chosen(topic)).flat_map(|(_, all)| *all);
+        let compile = |mistake: &'static Mistake| {
+            let patterns: Result<_, _> = mistake.patterns.iter().map(|text| Pattern::new(text)).collect();
+            patterns.map(|patterns| (mistake, patterns))
+        };
+        self.compiled = chosen.map(compile).collect::<Result<_, _>>()?;
+        Ok(())
+    }
+
+    fn run(&self, report: &mut Report) -> Result<(), GraderError> {
+        let Some(tree) = report.tree() else { return Ok(()) };
+        tree.with_stack(|| self.find(&tree, report)).into_iter().for_each(|feedback| report.add(feedback));
+        Ok(())
+    }
+
+    fn explain_failures(&self, report: &mut Report) -> Result<(), GraderError> {
+        failures::add_hints(report);
+        Ok(())
+    }
+}

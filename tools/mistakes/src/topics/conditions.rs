@@ -1,0 +1,400 @@
+//! Tests that do not ask what their author meant.
+
+use super::vocabulary::*;
+
+pub(super) const MISTAKES: &[Mistake] = &[
+    Mistake {
+        name: "or_without_comparison",
+        title: "Each side needs its own comparison",
+        weight: Certain,
+        patterns: &[
+            "__left__ == ___ or __here__",
+            "__left__ != ___ or __here__",
+            "__left__ != ___ and __here__",
+            "__left__ == ___ and __here__",
+        ],
+        guard: or_without_comparison,
+        mistake: "{__here__} stands alone here. It is not compared with {__left__}.",
+        misconception: "`or` and `and` join complete tests. A value on its own counts as always true or \
+            always false.",
+        hint: "Write the comparison out again for {__here__}, starting with {__left__}.",
+        wrong: "answer = input()\nif answer == 'y' or 'Y':\n    print('ok')\n",
+        repaired: "answer = input()\nif answer == 'y' or answer == 'Y':\n    print('ok')\n",
+    },
+    Mistake {
+        name: "or_between_values",
+        title: "or does not make a list of choices",
+        weight: Certain,
+        patterns: &["__first__ or __second__", "__first__ and __second__"],
+        guard: or_between_values,
+        mistake: "In {code}, only one of the values is ever compared.",
+        misconception: "`or` and `and` join complete tests. They do not offer a choice of values to one \
+            comparison.",
+        hint: "Write a complete comparison for each value.",
+        wrong: "answer = input()\nif answer == ('y' or 'Y'):\n    print('ok')\n",
+        repaired: "answer = input()\nif answer in ('y', 'Y'):\n    print('ok')\n",
+    },
+    Mistake {
+        name: "always_true_or",
+        title: "This test is always true",
+        weight: Certain,
+        patterns: &["__value__ != __a__ or __value__ != __b__"],
+        guard: differ_in_value,
+        mistake: "{__value__} cannot be both {__a__} and {__b__}, so one side of this `or` is always true.",
+        misconception: "\"Neither this nor that\" is written with `and`.",
+        hint: "Join the two tests with `and`.",
+        wrong: "answer = input()\nif answer != 'y' or answer != 'n':\n    print('Type y or n')\n",
+        repaired: "answer = input()\nif answer != 'y' and answer != 'n':\n    print('Type y or n')\n",
+    },
+    Mistake {
+        name: "never_true_and",
+        title: "This test is never true",
+        weight: Certain,
+        patterns: &["__value__ == __a__ and __value__ == __b__"],
+        guard: differ_in_value,
+        mistake: "{__value__} cannot be {__a__} and {__b__} at the same time.",
+        misconception: "`and` needs both sides to be true at once. To accept either, use `or`.",
+        hint: "Join the two tests with `or`.",
+        wrong: "answer = input()\nif answer == 'y' and answer == 'Y':\n    print('ok')\n",
+        repaired: "answer = input()\nif answer == 'y' or answer == 'Y':\n    print('ok')\n",
+    },
+    Mistake {
+        name: "impossible_range",
+        title: "No number passes both tests",
+        weight: Certain,
+        patterns: &["__a__ and __b__"],
+        guard: impossible_range,
+        mistake: "No number makes both {__a__} and {__b__} true.",
+        misconception: "A number is outside a range when it is too small or too large. It cannot be both.",
+        hint: "Use `or`, or check which way the signs point.",
+        wrong: "mark = int(input())\nif mark < 0 and mark > 100:\n    print('not a mark')\n",
+        repaired: "mark = int(input())\nif mark < 0 or mark > 100:\n    print('not a mark')\n",
+    },
+    Mistake {
+        name: "branch_never_reached",
+        title: "An earlier test catches this case",
+        weight: Certain,
+        patterns: &["if __here__: ___"],
+        guard: branch_never_reached,
+        mistake: "Whenever {__here__} is true, an earlier test of this `if` is true too, so this branch \
+            never runs.",
+        misconception: "Python takes the first branch whose test is true, and skips the rest.",
+        hint: "Put the narrowest test first, and check that no test is repeated.",
+        wrong: "mark = int(input())\nif mark > 50:\n    print('pass')\nelif mark > 80:\n    print('merit')\n",
+        repaired: "mark = int(input())\nif mark > 80:\n    print('merit')\nelif mark > 50:\n    print('pass')\n",
+    },
+    Mistake {
+        name: "if_instead_of_elif",
+        title: "A later if undoes an earlier one",
+        weight: Advice(&[WrongResult]),
+        patterns: &["if __here__: _name_ = ___"],
+        guard: if_instead_of_elif,
+        mistake: "This `if` runs even when the one above it was true, and then replaces {_name_}.",
+        misconception: "Separate `if` statements are all tried. With `elif`, only the first true branch \
+            runs.",
+        hint: "Change this `if` to `elif`.",
+        wrong: "mark = int(input())\nif mark > 80:\n    grade = 'A'\nif mark > 50:\n    grade = 'B'\nelse:\n    grade = 'C'\nprint(grade)\n",
+        repaired: "mark = int(input())\nif mark > 80:\n    grade = 'A'\nelif mark > 50:\n    grade = 'B'\nelse:\n    grade = 'C'\nprint(grade)\n",
+    },
+    Mistake {
+        name: "comparison_as_statement",
+        title: "== does not store a value",
+        weight: Certain,
+        patterns: &["__left__ == __right__"],
+        guard: |site| {
+            Some(
+                site.is_discarded()
+                    && !site.has_own_operators()
+                    && matches!(site.get("__left__")?.kind(), Kind::Name | Kind::Subscript | Kind::Attribute),
+            )
+        },
+        mistake: "This line only asks whether {__left__} equals {__right__}, and then ignores the answer.",
+        misconception: "`==` compares two values. A single `=` stores one.",
+        hint: "To store the value, use `=`. To give back the answer, use `return`.",
+        wrong: "found = False\nif input():\n    found == True\nprint(found)\n",
+        repaired: "found = False\nif input():\n    found = True\nprint(found)\n",
+    },
+    Mistake {
+        name: "is_with_value",
+        title: "is does not compare values",
+        weight: Advice(&[WrongResult, GivesNone]),
+        patterns: &["___ is __value__", "___ is not __value__"],
+        guard: |site| Some(is_plain_value(site.get("__value__")?)),
+        mistake: "`is` may say no here even when the value equals {__value__}.",
+        misconception: "`is` asks whether two things are the very same object. `==` asks whether they are \
+            equal.",
+        hint: "Use `==` or `!=`.",
+        wrong: "if input() is 'yes':\n    print('ok')\n",
+        repaired: "if input() == 'yes':\n    print('ok')\n",
+    },
+    Mistake {
+        name: "type_compared_with_text",
+        title: "A type is not a string",
+        weight: Certain,
+        patterns: &["type(___) == __here__", "type(___) != __here__"],
+        guard: |site| Some(site.get("__here__")?.as_text().is_some()),
+        mistake: "`type(...)` never equals the string {__here__}.",
+        misconception: "A type such as `int` is written without quotes.",
+        hint: "Take away the quotes.",
+        wrong: "def is_whole(n):\n    return type(n) == 'int'\n",
+        repaired: "def is_whole(n):\n    return type(n) == int\n",
+    },
+    Mistake {
+        name: "compared_with_itself",
+        title: "A value is compared with itself",
+        weight: Advice(&[WrongResult, GivesNone]),
+        patterns: &[
+            "__value__ < __value__",
+            "__value__ > __value__",
+            "__value__ <= __value__",
+            "__value__ >= __value__",
+            "__value__ == __value__",
+        ],
+        guard: |site| {
+            Some(
+                site.root.is_steady()
+                    && site.root.is_condition()
+                    && !site.root.statement()?.is(Kind::Assert)
+                    && site.root.as_comparison().is_some(),
+            )
+        },
+        mistake: "Both sides of {code} are the same, so the answer never changes.",
+        misconception: "A comparison tells you something only when its sides can differ.",
+        hint: "Check which two values you meant to compare.",
+        wrong: "def is_older(age, other):\n    if age > age:\n        return True\n    return False\n",
+        repaired: "def is_older(age, other):\n    if age > other:\n        return True\n    return False\n",
+    },
+    Mistake {
+        name: "ampersand_for_and",
+        title: "& and | are not and and or",
+        weight: Advice(&[WrongResult, CrashHere("type_error")]),
+        patterns: &["___ & ___", "___ | ___"],
+        guard: ampersand_for_and,
+        mistake: "Python works out {code} first, and only then the comparisons around it.",
+        misconception: "`&` and `|` work on the bits of numbers. Tests are joined with `and` and `or`.",
+        hint: "Use `and` or `or`.",
+        wrong: "age = int(input())\nif age > 12 & age < 20:\n    print('teenager')\n",
+        repaired: "age = int(input())\nif age > 12 and age < 20:\n    print('teenager')\n",
+    },
+    Mistake {
+        name: "caret_for_power",
+        title: "^ is not a power",
+        weight: Suspect(&[WrongResult, CrashHere("type_error")]),
+        patterns: &["__base__ ^ __power__"],
+        guard: |site| {
+            Some(
+                matches!(site.get("__power__")?.as_int(), Some(2 | 3))
+                    || matches!(site.get("__base__")?.as_int(), Some(2 | 10)),
+            )
+        },
+        mistake: "{code} does not raise {__base__} to a power.",
+        misconception: "In Python, a power is written `**`. `^` works on the bits of whole numbers.",
+        hint: "Write `{__base__} ** {__power__}`.",
+        wrong: "def area(side):\n    return side ^ 2\n",
+        repaired: "def area(side):\n    return side ** 2\n",
+    },
+    Mistake {
+        name: "empty_test_inside_loop",
+        title: "The test for empty is inside the loop",
+        weight: Advice(&[FailsOnEmpty]),
+        patterns: &["len(_items_) == 0", "_items_ == []", "_items_ == ()", "_items_ == ''", "not _items_"],
+        guard: empty_test_inside_loop,
+        mistake: "{code} is tested inside a loop over {_items_}. When {_items_} is empty, the loop never \
+            runs, so neither does this test.",
+        misconception: "A loop over an empty collection runs zero times.",
+        hint: "Move the test to before the loop.",
+        wrong: "def show(pets):\n    for pet in pets:\n        if len(pets) == 0:\n            print('none')\n        print(pet)\n",
+        repaired: "def show(pets):\n    if len(pets) == 0:\n        print('none')\n    for pet in pets:\n        print(pet)\n",
+    },
+    Mistake {
+        name: "empty_test_for_one_type",
+        title: "This test misses some empty values",
+        weight: Suspect(&[FailsOnEmpty]),
+        patterns: &["_items_ == []", "_items_ == ()"],
+        guard: empty_test_for_one_type,
+        mistake: "{code} is true for only one of `[]` and `()`, and {_items_} can be the other.",
+        misconception: "A list never equals a tuple, even when both are empty.",
+        hint: "`len({_items_}) == 0` works for both.",
+        wrong: "def is_empty(items):\n    return items == []\nprint(is_empty(()))\n",
+        repaired: "def is_empty(items):\n    return len(items) == 0\nprint(is_empty(()))\n",
+    },
+    Mistake {
+        name: "boundary_left_out",
+        title: "The boundary is left out",
+        weight: Suspect(&[WrongOnTie]),
+        patterns: &["___ < ___", "___ > ___"],
+        guard: decides_at_boundary,
+        mistake: "{code} is false when its two sides are equal, and this test has such a value.",
+        misconception: "`<` and `>` leave the boundary out. `<=` and `>=` include it.",
+        hint: "Check what the task wants when they are equal.",
+        wrong: "def is_adult(age):\n    return age > 18\n",
+        repaired: "def is_adult(age):\n    return age >= 18\n",
+    },
+    Mistake {
+        name: "boundary_included",
+        title: "The boundary is included",
+        weight: Suspect(&[WrongOnTie]),
+        patterns: &["___ <= ___", "___ >= ___"],
+        guard: decides_at_boundary,
+        mistake: "{code} is true when its two sides are equal, and this test has such a value.",
+        misconception: "`<=` and `>=` include the boundary. `<` and `>` leave it out.",
+        hint: "Check what the task wants when they are equal.",
+        wrong: "def is_child(age):\n    return age <= 18\n",
+        repaired: "def is_child(age):\n    return age < 18\n",
+    },
+];
+
+fn or_without_comparison(site: Site<'_>) -> Option<bool> {
+    let value = site.get("__here__")?;
+    let is_bare = is_plain_value(value)
+        && value
+            .parent()?
+            .children()
+            .any(|test| test.following().next() == Some(value) && test.is(Kind::Compare));
+    Some(is_bare && site.root.is_condition())
+}
+
+fn or_between_values(site: Site<'_>) -> Option<bool> {
+    let is_choice = site.root.field() == Field::Right && is_within(site.root, Kind::Comparison)
+        || site.root.field() == Field::Left && is_within(site.root, Kind::Compare);
+    let (first, second) = (site.get("__first__")?, site.get("__second__")?);
+    let shares_test =
+        site.root.is_condition() && second.as_comparison().is_some_and(|(left, ..)| is_plain_value(left));
+    Some(is_plain_value(first) && (is_choice && site.root.children().all(is_plain_value) || shares_test))
+}
+
+fn impossible_range(site: Site<'_>) -> Option<bool> {
+    let (a, b) = (Bound::of(site.get("__a__")?)?, Bound::of(site.get("__b__")?)?);
+    Some(a.subject.same_code(b.subject) && a.is_lower != b.is_lower && a.is_stricter_than(&b))
+}
+
+fn branch_never_reached(site: Site<'_>) -> Option<bool> {
+    let test = site.get("__here__").filter(|test| site.root.is_elif() && test.is_steady())?;
+    let chain = std::iter::successors(Some(site.root), |link| link.parent().filter(|_| link.is_elif()));
+    let earlier = chain.skip(1).filter_map(|link| link.child(Field::Test));
+    let covers = |other: Node<'_>| {
+        other.same_code(test)
+            || Bound::of(test).zip(Bound::of(other)).is_some_and(|(own, other)| {
+                own.subject.same_code(other.subject)
+                    && own.is_lower == other.is_lower
+                    && own.is_stricter_than(&other)
+            })
+    };
+    Some(earlier.take_while(|other| other.is_steady()).any(covers))
+}
+
+fn if_instead_of_elif(site: Site<'_>) -> Option<bool> {
+    let earlier = site.root.parent()?.children().find(|earlier| {
+        earlier.following().next() == Some(site.root)
+            && earlier.is(Kind::If)
+            && earlier.child(Field::OrElse).is_none()
+    })?;
+    let (name, first) = (site.get("_name_")?, earlier.child(Field::Test)?);
+    let (subject, ..) = first.as_comparison()?;
+    let is_wider = Bound::of(first)
+        .zip(Bound::of(site.get("__here__")?))
+        .is_some_and(|(first, own)| first.is_lower == own.is_lower && first.is_stricter_than(&own));
+    let else_sets_it =
+        site.root.list(Field::OrElse).any(|step| step.is(Kind::Assign) && name.is_set_in(step));
+    let asks_the_same = site.get("__here__")?.as_comparison()?.0.same_code(subject);
+    Some(
+        asks_the_same
+            && (is_wider || else_sets_it)
+            && name.is_set_in(earlier)
+            && !name.is_read_in(site.root)
+            && !block_leaves(earlier, Field::Body),
+    )
+}
+
+fn ampersand_for_and(site: Site<'_>) -> Option<bool> {
+    let link =
+        site.root.parent().filter(|link| link.is(Kind::Comparison) && link.following().next().is_some())?;
+    Some(!link.parent()?.text().contains('('))
+}
+
+fn empty_test_inside_loop(site: Site<'_>) -> Option<bool> {
+    let items = site.get("_items_")?;
+    let goes_through = |looping: &Node<'_>| {
+        looping
+            .looped_over()
+            .or(looping.positions().filter(|all| all.beyond <= 0).map(|all| all.items))
+            .is_some_and(|source| source.is_same(items))
+    };
+    let looping = site.root.loops().find(goes_through)?;
+    Some(
+        !items.may_change_in(looping)
+            && site.root.as_comparison().is_none_or(|(_, _, blank)| blank.is_blank()),
+    )
+}
+
+fn empty_test_for_one_type(site: Site<'_>) -> Option<bool> {
+    let (items, _, blank) = site.root.as_comparison()?;
+    let (other_kind, other_type) =
+        if blank.is(Kind::List) { (Kind::Tuple, "tuple") } else { (Kind::List, "list") };
+    let tests_other = items
+        .reads()
+        .filter_map(|read| read.parent()?.as_comparison())
+        .any(|(_, _, other)| other.is(other_kind));
+    Some(blank.is_blank() && !tests_other && site.type_of(items).may_be(other_type))
+}
+
+/// Whether it compares a given value with a number, or is the one test of a parameter.
+fn decides_at_boundary(site: Site<'_>) -> Option<bool> {
+    let (left, _, right) = site
+        .root
+        .as_comparison()
+        .filter(|_| site.root.is_condition() || is_within(site.root, Kind::Return))?;
+    let is_ordering = |read: &Node<'_>| {
+        read.parent()
+            .and_then(|up| if up.is(Kind::Comparison) { up.parent() } else { Some(up) })
+            .is_some_and(|test| test.is(Kind::Compare))
+    };
+    let is_only_test = |side: Node<'_>| side.is_parameter() && side.reads().filter(is_ordering).count() == 1;
+    let has_limit = left.is(Kind::Name)
+        && !left.bindings().any(Look::accumulates)
+        && left.own_loop().is_none()
+        && right.as_int().is_some();
+    Some(has_limit || is_only_test(left) || is_only_test(right))
+}
+
+/// Whether it is a number, a string or an empty collection, written out.
+fn is_plain_value(node: Node<'_>) -> bool {
+    node.as_int().is_some()
+        || matches!(node.literal(), Some(Literal::Float(_) | Literal::Str(_)))
+        || node.is_blank() && !node.is(Kind::Call)
+}
+
+fn differ_in_value(site: Site<'_>) -> Option<bool> {
+    let (a, b) = (site.get("__a__")?, site.get("__b__")?);
+    let differ = a.as_text().zip(b.as_text()).is_some_and(|(a, b)| a != b)
+        || a.as_int().zip(b.as_int()).is_some_and(|(a, b)| a != b);
+    Some(
+        differ
+            && site.root.is_steady()
+            && a.parent()?.parent()?.as_comparison().is_some()
+            && b.parent()?.parent()?.as_comparison().is_some(),
+    )
+}
+
+/// A test such as `subject > limit`.
+struct Bound<'t> {
+    subject: Node<'t>,
+    is_lower: bool,
+    limit: i64,
+}
+
+impl<'t> Bound<'t> {
+    fn of(test: Node<'t>) -> Option<Self> {
+        let (subject, op, limit) = test.as_comparison().filter(|_| test.is_steady())?;
+        matches!(op, Op::Gt | Op::GtE | Op::Lt | Op::LtE).then_some(Bound {
+            subject,
+            is_lower: matches!(op, Op::Gt | Op::GtE),
+            limit: limit.as_int()?,
+        })
+    }
+
+    /// Whether every number that passes it lies beyond the other's limit.
+    fn is_stricter_than(&self, other: &Bound<'_>) -> bool {
+        if self.is_lower { self.limit > other.limit } else { self.limit < other.limit }
+    }
+}

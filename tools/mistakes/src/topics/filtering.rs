@@ -1,0 +1,178 @@
+//! Appending to a new list, and choosing what goes in it.
+
+use super::vocabulary::*;
+
+pub(super) const MISTAKES: &[Mistake] = &[
+    Mistake {
+        name: "none_stored",
+        title: "The method gives back None",
+        weight: Certain,
+        patterns: &["___ = _items_._method_()"],
+        guard: |site| {
+            Some(site.is_one_of("_method_", IN_PLACE) && site.is_probably(site.get("_items_")?, "list"))
+        },
+        mistake: "`{_items_}.{_method_}(...)` gives back None, and this line stores that None.",
+        misconception: "Methods such as `append` and `sort` change the list itself. They do not make a new \
+            one.",
+        hint: "Call `{_items_}.{_method_}(...)` on a line of its own, with no `=`.",
+        wrong: "pets = ['dog', 'cat']\npets = pets.sort()\nprint(pets)\n",
+        repaired: "pets = ['dog', 'cat']\npets.sort()\nprint(pets)\n",
+    },
+    Mistake {
+        name: "filter_tests_its_source",
+        title: "This test is the same for every item",
+        weight: Certain,
+        patterns: &["_item_ not in _items_", "_item_ in _items_"],
+        guard: filter_tests_its_source,
+        mistake: "The loop takes {_item_} from {_items_}, so it is always in {_items_}.",
+        misconception: "To know whether an item has been seen already, look in the list that you are \
+            building.",
+        hint: "Test against your new list, not {_items_}.",
+        wrong: "names = ['Al', 'Al']\nseen = []\nfor name in names:\n    if name not in names:\n        seen.append(name)\nprint(seen)\n",
+        repaired: "names = ['Al', 'Al']\nseen = []\nfor name in names:\n    if name not in seen:\n        seen.append(name)\nprint(seen)\n",
+    },
+    Mistake {
+        name: "whole_list_for_item",
+        title: "The whole list is used in place of one item",
+        weight: Advice(&[WrongResult]),
+        patterns: &["___.append(_items_)", "_items_ not in ___", "_items_ in ___"],
+        guard: whole_list_for_item,
+        mistake: "{code} uses the whole of {_items_}, inside a loop over its items.",
+        misconception: "In a `for` loop, the name after `for` is the current item. The name after `in` is \
+            the whole list.",
+        hint: "Use the loop variable here.",
+        wrong: "marks = [4, 8]\ncopy = []\nfor mark in marks:\n    copy.append(marks)\nprint(copy)\n",
+        repaired: "marks = [4, 8]\ncopy = []\nfor mark in marks:\n    copy.append(mark)\nprint(copy)\n",
+    },
+    Mistake {
+        name: "item_joined_without_brackets",
+        title: "One item is joined to a list",
+        weight: Suspect(&[CrashHere("type_error")]),
+        patterns: &["_items_ += __item__", "_items_ = _items_ + __item__", "_items_.extend(__item__)"],
+        guard: item_joined_without_brackets,
+        mistake: "This joins {_items_} with {__item__}, which is one item and not a collection of items.",
+        misconception: "`+` and `extend` join two collections. `append` adds one item.",
+        hint: "For a list, write `{_items_}.append({__item__})`. For a tuple, add `({__item__},)`.",
+        wrong: "def copied(marks):\n    copy = []\n    for mark in marks:\n        copy += mark\n    return copy\n",
+        repaired: "def copied(marks):\n    copy = []\n    for mark in marks:\n        copy.append(mark)\n    return copy\n",
+    },
+    Mistake {
+        name: "only_empty_list_searched",
+        title: "This list is always empty",
+        weight: Advice(&[WrongResult]),
+        patterns: &["if __item__ in _kept_: ___"],
+        guard: only_empty_list_searched,
+        mistake: "{_kept_} starts empty and grows only when {__item__} is already in it, so it never grows.",
+        misconception: "To keep each item once, add it when it is not in the new list yet.",
+        hint: "Did you mean `not in`?",
+        wrong: "def unique(names):\n    seen = []\n    for name in names:\n        if name in seen:\n            seen.append(name)\n    return seen\n",
+        repaired: "def unique(names):\n    seen = []\n    for name in names:\n        if name not in seen:\n            seen.append(name)\n    return seen\n",
+    },
+    Mistake {
+        name: "same_list_appended",
+        title: "The same list is added every time",
+        weight: Advice(&[WrongResult]),
+        patterns: &["___.append(_row_)"],
+        guard: same_list_appended,
+        mistake: "Every pass adds the very same list, {_row_}, so all the copies change together.",
+        misconception: "`append` stores the list itself, not a picture of how it looks at that moment.",
+        hint: "Make a new {_row_} inside the loop.",
+        wrong: "grid = []\nrow = []\nfor n in range(2):\n    row.append(n)\n    grid.append(row)\n",
+        repaired: "grid = []\nfor n in range(2):\n    row = []\n    row.append(n)\n    grid.append(row)\n",
+    },
+    Mistake {
+        name: "reversed_while_building",
+        title: "The list is reversed on every pass",
+        weight: Suspect(&[WrongResult]),
+        patterns: &["_items_.reverse()"],
+        guard: reversed_while_building,
+        mistake: "{_items_} is turned round on every pass, while it is still being built.",
+        misconception: "A step that should happen once, to the finished list, belongs after the loop.",
+        hint: "Move this line to after the loop.",
+        wrong: "back = []\nfor n in range(4):\n    back.append(n)\n    back.reverse()\nprint(back)\n",
+        repaired: "back = []\nfor n in range(4):\n    back.append(n)\nback.reverse()\nprint(back)\n",
+    },
+    Mistake {
+        name: "method_with_square_brackets",
+        title: "A method needs round brackets",
+        weight: Certain,
+        patterns: &["_owner_._method_[__argument__]"],
+        guard: |site| {
+            Some(
+                site.is_one_of("_method_", "append extend remove pop count insert")
+                    && site.is_probably(site.get("_owner_")?, "list"),
+            )
+        },
+        mistake: "{code} has square brackets, so {_method_} is not called.",
+        misconception: "Round brackets call a function or method. Square brackets pick an item out of a \
+            collection.",
+        hint: "Write `{_owner_}.{_method_}({__argument__})`.",
+        wrong: "pets = []\npets.append['cat']\n",
+        repaired: "pets = []\npets.append('cat')\n",
+    },
+];
+
+fn filter_tests_its_source(site: Site<'_>) -> Option<bool> {
+    let (item, items) = (site.get("_item_")?, site.get("_items_")?);
+    let looping = item
+        .own_loop()
+        .filter(|looping| looping.child(Field::Iter).is_some_and(|source| source.is_same(items)))?;
+    let is_only_one = item.bindings().filter(|set| looping.contains(*set)).count() == 1
+        && looping.child(Field::Target)?.is_same(item);
+    let has_alias = items.reads().any(|read| read.field() == Field::Value && is_within(read, Kind::Assign));
+    Some(
+        is_only_one
+            && !has_alias
+            && !items.may_change_in(looping)
+            && site.root.statement()?.is(Kind::If)
+            && (site.root.field() == Field::Test || site.root.as_comparison()?.1 == Op::NotIn),
+    )
+}
+
+fn whole_list_for_item(site: Site<'_>) -> Option<bool> {
+    let items = site.get("_items_")?;
+    let looping =
+        site.root.loops().find(|each| each.child(Field::Iter).is_some_and(|source| source.is_same(items)))?;
+    Some(
+        !items.may_change_in(looping)
+            || site.root.is(Kind::Call)
+                && !items.is_set_in(looping)
+                && !looping.child(Field::Target)?.is_read_in(looping),
+    )
+}
+
+fn item_joined_without_brackets(site: Site<'_>) -> Option<bool> {
+    let item = site.get("__item__")?;
+    let is_single = item.is(Kind::Name) && item.own_loop().is_some()
+        || item.child(Field::Slice).is_some_and(|at| !at.is(Kind::Slice));
+    let start = assigned_value(site.get("_items_")?.bindings().next()?)?;
+    Some(is_single && matches!(start.kind(), Kind::List | Kind::Tuple))
+}
+
+fn only_empty_list_searched(site: Site<'_>) -> Option<bool> {
+    let kept = site.get("_kept_")?;
+    let is_own = |other: Node<'_>| {
+        other.ancestors().any(|outer| outer.field() == Field::Body && outer.parent() == Some(site.root))
+    };
+    let (start, mut uses) = (
+        kept.bindings().next()?,
+        kept.bindings()
+            .skip(1)
+            .chain(kept.reads().filter(|read| *read != kept && !is_within(*read, Kind::Return))),
+    );
+    Some(assigned_value(start)?.is_blank() && uses.clone().any(Look::accumulates) && uses.all(is_own))
+}
+
+fn same_list_appended(site: Site<'_>) -> Option<bool> {
+    let (row, looping) = (site.get("_row_")?, site.root.loops().next()?);
+    Some(
+        row.resolved().is(Kind::List)
+            && !row.is_set_in(looping)
+            && row.reads().any(|read| looping.contains(read) && read.is_mutated()),
+    )
+}
+
+fn reversed_while_building(site: Site<'_>) -> Option<bool> {
+    let (items, looping) = (site.get("_items_")?, site.root.statement()?.direct_loop()?);
+    Some(!items.is_set_in(looping) && items.reads().any(|read| looping.contains(read) && read.accumulates()))
+}

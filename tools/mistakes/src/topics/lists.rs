@@ -1,0 +1,189 @@
+//! Copying, sorting and swapping.
+
+use super::vocabulary::*;
+
+pub(super) const MISTAKES: &[Mistake] = &[
+    Mistake {
+        name: "swap_loses_value",
+        title: "The swap loses a value",
+        weight: Certain,
+        patterns: &["__a__ = __b__"],
+        guard: swap_loses_value,
+        mistake: "This overwrites {__a__}, so the next line copies the new value back. Both end up the same.",
+        misconception: "Assignments happen one after the other, and `=` forgets the old value.",
+        hint: "Swap them in one step: `{__a__}, {__b__} = {__b__}, {__a__}`.",
+        wrong: "pair = [1, 2]\npair[0] = pair[1]\npair[1] = pair[0]\n",
+        repaired: "pair = [1, 2]\npair[0], pair[1] = pair[1], pair[0]\n",
+    },
+    Mistake {
+        name: "sorted_result_dropped",
+        title: "The sorted list is thrown away",
+        weight: Certain,
+        patterns: &["sorted(__items__)"],
+        guard: |site| Some(site.is_discarded()),
+        mistake: "`sorted` makes a new list, and nothing keeps it. {__items__} stays as it was.",
+        misconception: "`sorted(items)` gives back a sorted copy. `items.sort()` changes the list itself.",
+        hint: "Store or return the result.",
+        wrong: "def ranked(marks):\n    sorted(marks)\n    return marks\n",
+        repaired: "def ranked(marks):\n    return sorted(marks)\n",
+    },
+    Mistake {
+        name: "sort_key_without_name",
+        title: "The key needs its name",
+        weight: Certain,
+        patterns: &["___.sort(lambda: ___)", "sorted(___, lambda: ___)"],
+        guard: |site| {
+            Some(
+                site.root
+                    .child(Field::Func)?
+                    .child(Field::Value)
+                    .is_none_or(|items| site.is_probably(items, "list")),
+            )
+        },
+        mistake: "The function to sort by is passed without `key=`.",
+        misconception: "Sorting takes its options by name only.",
+        hint: "Write `key=` in front of `lambda`.",
+        wrong: "pets = ['horse', 'cat']\npets.sort(lambda pet: len(pet))\n",
+        repaired: "pets = ['horse', 'cat']\npets.sort(key=lambda pet: len(pet))\n",
+    },
+    Mistake {
+        name: "alias_instead_of_copy",
+        title: "Two names for one list",
+        weight: Suspect(&[WrongResult, Crash("index_error")]),
+        patterns: &["_copy_ = _items_"],
+        guard: alias_instead_of_copy,
+        mistake: "This does not copy {_items_}. A change made through {_copy_} or {_items_} shows in both.",
+        misconception: "`=` gives the same list a second name.",
+        hint: "For a separate copy, write `{_items_}.copy()`.",
+        wrong: "old = [1, 2]\nnew = old\nnew.append(3)\nprint(old)\n",
+        repaired: "old = [1, 2]\nnew = old.copy()\nnew.append(3)\nprint(old)\n",
+    },
+    Mistake {
+        name: "rows_are_one_list",
+        title: "Every row is the same list",
+        weight: Advice(&[WrongResult]),
+        patterns: &["[__row__] * ___"],
+        guard: rows_are_one_list,
+        mistake: "`*` repeats one and the same row, so changing a cell changes it in every row.",
+        misconception: "Multiplying a list does not copy the lists inside it.",
+        hint: "Make each row separately: `[{__row__} for _ in range(...)]`.",
+        wrong: "grid = [[0] * 3] * 3\ngrid[0][0] = 1\n",
+        repaired: "grid = [[0] * 3 for _ in range(3)]\ngrid[0][0] = 1\n",
+    },
+    Mistake {
+        name: "set_loses_order",
+        title: "A set forgets the order",
+        weight: Suspect(&[WrongOrder]),
+        patterns: &["set(__items__)"],
+        guard: |site| Some(site.root.parent()?.calls("list tuple") || site.root.field() == Field::Iter),
+        mistake: "{code} does not keep the items in their original order.",
+        misconception: "A set knows which items it has, but not in what order they came.",
+        hint: "Go through {__items__} with a loop, and keep each item the first time you see it.",
+        wrong: "def unique(names):\n    return list(set(names))\n",
+        repaired: "def unique(names):\n    return list(dict.fromkeys(names))\n",
+    },
+    Mistake {
+        name: "remove_takes_first",
+        title: "remove takes out the first copy",
+        weight: Suspect(&[WrongOrder]),
+        patterns: &["_items_.remove(__item__)"],
+        guard: remove_takes_first,
+        mistake: "{code} takes out the first item with that value, which may not be the one you mean.",
+        misconception: "`remove` searches by value from the start of the list.",
+        hint: "To take out the item at a certain position, use `pop` with that position.",
+        wrong: "def drop_last(marks):\n    marks.remove(marks[-1])\n",
+        repaired: "def drop_last(marks):\n    marks.pop()\n",
+    },
+    Mistake {
+        name: "index_finds_first",
+        title: "index finds only the first copy",
+        weight: Suspect(&[WrongOnRepeats]),
+        patterns: &["_items_.index(_item_)"],
+        guard: |site| Some(site.get("_item_")?.own_loop()?.looped_over()?.is_same(site.get("_items_")?)),
+        mistake: "When a value occurs twice, {code} gives the position of the first one both times.",
+        misconception: "`index` searches from the start. It does not know where the loop has got to.",
+        hint: "Get the position from the loop, with `enumerate({_items_})`.",
+        wrong: "marks = [5, 5]\nfor mark in marks:\n    print(marks.index(mark))\n",
+        repaired: "marks = [5, 5]\nfor place, mark in enumerate(marks):\n    print(place)\n",
+    },
+    Mistake {
+        name: "whole_items_compared",
+        title: "Whole items are compared",
+        weight: Suspect(&[WrongOrder]),
+        patterns: &[
+            "max(__item__)",
+            "min(__item__)",
+            "if __item__ > _best_: _best_ = __item__",
+            "if __item__ >= _best_: _best_ = __item__",
+            "if __item__ < _best_: _best_ = __item__",
+            "if __item__ <= _best_: _best_ = __item__",
+        ],
+        guard: whole_items_compared,
+        mistake: "This line compares whole tuples, so their first parts decide the order.",
+        misconception: "Tuples are compared by their first part. Later parts only break ties.",
+        hint: "Compare just the part that should decide, by its position in the tuple.",
+        wrong: "goods = [('tea', 3), ('jam', 5)]\nprint(max(goods))\n",
+        repaired: "goods = [('tea', 3), ('jam', 5)]\nprint(max(goods, key=lambda item: item[1]))\n",
+    },
+    Mistake {
+        name: "sorting_changes_order",
+        title: "Check how this sorts",
+        weight: Suspect(&[WrongOrder]),
+        patterns: &["___.sort()", "sorted(___)"],
+        guard: |site| Some(site.root.list(Field::Keywords).all(|option| !option.is_named("reverse"))),
+        mistake: "{code} decides the order of the result, and that order is not the one asked for.",
+        misconception: "Sorting puts the smallest first, and compares tuples by their first part, unless \
+            `reverse` and `key` say otherwise.",
+        hint: "Check whether the task wants the items sorted, by what, and in which direction.",
+        wrong: "def best_first(marks):\n    return sorted(marks)\n",
+        repaired: "def best_first(marks):\n    return sorted(marks, reverse=True)\n",
+    },
+];
+
+fn swap_loses_value(site: Site<'_>) -> Option<bool> {
+    let next = site.root.following().next().filter(|next| next.is(Kind::Assign))?;
+    let (a, b) = (site.get("__a__")?, site.get("__b__")?);
+    Some(
+        next.child(Field::Targets)?.same_code(b)
+            && next.child(Field::Value)?.same_code(a)
+            && !a.same_code(b)
+            && a.kind() == b.kind()
+            && site.root.is_steady(),
+    )
+}
+
+fn alias_instead_of_copy(site: Site<'_>) -> Option<bool> {
+    let (copy, items) = (site.get("_copy_")?, site.get("_items_")?);
+    let diverge = |changed: Node<'_>, other: Node<'_>| {
+        changed.reads().any(Look::is_mutated)
+            && other.reads().any(|read| site.root.is_before(read) && read != items)
+    };
+    Some(
+        copy.bindings().count() == 1
+            && items.bindings().count() == 1
+            && (diverge(copy, items) || diverge(items, copy)),
+    )
+}
+
+fn rows_are_one_list(site: Site<'_>) -> Option<bool> {
+    let row = site.get("__row__")?;
+    let is_list =
+        row.is(Kind::List) || row.op() == Some(Op::Mult) && row.children().any(|side| side.is(Kind::List));
+    let grid = site.root.parent()?.child(Field::Targets)?;
+    Some(
+        is_list
+            && grid.reads().filter_map(Node::parent).any(|row| row.is(Kind::Subscript) && row.is_mutated()),
+    )
+}
+
+fn remove_takes_first(site: Site<'_>) -> Option<bool> {
+    let (items, item) = (site.get("_items_")?, site.get("__item__")?);
+    let is_counted = items.reads().any(|read| read.receives("count"));
+    Some(is_counted || item.is(Kind::Subscript) && item.child(Field::Value)?.is_same(items))
+}
+
+fn whole_items_compared(site: Site<'_>) -> Option<bool> {
+    let item = site.type_of(site.get("__item__")?);
+    let compared = if site.root.is(Kind::Call) { item.item() } else { item };
+    Some(compared.is("tuple") && site.root.child(Field::Keywords).is_none())
+}

@@ -1,0 +1,48 @@
+//! The library: a file for each topic.
+
+mod accumulation;
+mod classes;
+mod conditions;
+mod dictionaries;
+mod files;
+mod filtering;
+mod functions;
+mod indexing;
+mod input_output;
+mod iteration;
+mod lists;
+mod plotting;
+mod strings;
+
+use crate::mistake::Mistake;
+
+pub(crate) const TOPICS: &[(&str, &[Mistake])] = &[
+    ("iteration", iteration::MISTAKES),
+    ("indexing", indexing::MISTAKES),
+    ("accumulation", accumulation::MISTAKES),
+    ("filtering", filtering::MISTAKES),
+    ("conditions", conditions::MISTAKES),
+    ("functions", functions::MISTAKES),
+    ("classes", classes::MISTAKES),
+    ("lists", lists::MISTAKES),
+    ("dictionaries", dictionaries::MISTAKES),
+    ("strings", strings::MISTAKES),
+    ("input_output", input_output::MISTAKES),
+    ("files", files::MISTAKES),
+    ("plotting", plotting::MISTAKES),
+];
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Mistake> {
+    TOPICS.iter().flat_map(|(_, mistakes)| *mistakes)
+}
+
+/// What every topic's file uses.
+mod vocabulary {
+    pub(super) use pedalier_source::{Access, Field, Kind, Literal, Node, Op};
+    pub(super) use pedalier_tifa::shape::*;
+
+    pub(super) use crate::failures::Symptom::*;
+    pub(super) use crate::look::*;
+    pub(super) use crate::mistake::Weight::*;
+    pub(super) use crate::mistake::{Mistake, Site};
+}

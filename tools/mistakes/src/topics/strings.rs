@@ -1,0 +1,122 @@
+//! Text, quotes and string methods.
+
+use super::vocabulary::*;
+
+pub(super) const MISTAKES: &[Mistake] = &[
+    Mistake {
+        name: "string_result_dropped",
+        title: "The new string is thrown away",
+        weight: Certain,
+        patterns: &["_text_._method_()"],
+        guard: string_result_dropped,
+        mistake: "{code} makes a new string, and nothing keeps it. {_text_} stays as it was.",
+        misconception: "A string never changes. Its methods give back a changed copy.",
+        hint: "Store the result: `{_text_} = {code}`.",
+        wrong: "def shout(word):\n    word.upper()\n    return word\n",
+        repaired: "def shout(word):\n    word = word.upper()\n    return word\n",
+    },
+    Mistake {
+        name: "case_never_matches",
+        title: "The letter case can never match",
+        weight: Certain,
+        patterns: &["___._method_() == __text__", "___._method_() != __text__"],
+        guard: case_never_matches,
+        mistake: "After `{_method_}()`, a string can never equal {__text__}.",
+        misconception: "Capital and small letters are different characters.",
+        hint: "Write {__text__} all in the same case.",
+        wrong: "if input().lower() == 'Yes':\n    print('ok')\n",
+        repaired: "if input().lower() == 'yes':\n    print('ok')\n",
+    },
+    Mistake {
+        name: "missing_f_prefix",
+        title: "The string needs an f",
+        weight: Advice(&[WrongResult]),
+        patterns: &["print(__here__)", "return __here__"],
+        guard: missing_f_prefix,
+        mistake: "The braces in this string are kept as they are, and not filled in.",
+        misconception: "Python fills in names in braces only when the string has an `f` in front.",
+        hint: "Put `f` just before the opening quote.",
+        wrong: "name = input()\nprint('Hello, {name}')\n",
+        repaired: "name = input()\nprint(f'Hello, {name}')\n",
+    },
+    Mistake {
+        name: "variable_in_quotes",
+        title: "The variable is in quotes",
+        weight: Advice(&[WrongResult]),
+        patterns: &["print(__here__)", "return __here__"],
+        guard: variable_in_quotes,
+        mistake: "{__here__} is in quotes, so it is that very word, and not the value of your variable.",
+        misconception: "Quotes make a string. A variable is written without them.",
+        hint: "Take away the quotes.",
+        wrong: "total = 3 + 4\nprint('total')\n",
+        repaired: "total = 3 + 4\nprint(total)\n",
+    },
+    Mistake {
+        name: "find_as_condition",
+        title: "find does not give True or False",
+        weight: Advice(&[WrongResult]),
+        patterns: &["_text_.find(__part__)"],
+        guard: |site| Some(site.root.is_condition() && site.is_probably(site.get("_text_")?, "str")),
+        mistake: "{code} gives -1, which counts as true, when nothing is found, and 0, which counts as \
+            false, for a match at the start.",
+        misconception: "`find` gives a position, not a yes or no.",
+        hint: "Write `{__part__} in {_text_}`.",
+        wrong: "line = input()\nif line.find('@'):\n    print('address')\n",
+        repaired: "line = input()\nif '@' in line:\n    print('address')\n",
+    },
+    Mistake {
+        name: "slash_for_backslash",
+        title: "A new line is written with a backslash",
+        weight: Suspect(&[WrongResult]),
+        patterns: &["print(__here__)", "___.write(__here__)"],
+        guard: |site| {
+            Some(
+                site.get("__here__")?
+                    .descendants()
+                    .filter_map(Look::as_text)
+                    .any(|text| text.ends_with("/n") || text.contains("/n ")),
+            )
+        },
+        mistake: "`/n` is just a slash and the letter n.",
+        misconception: "Special characters start with a backslash.",
+        hint: "Write `\\n`.",
+        wrong: "print('Menu/n')\n",
+        repaired: "print('Menu\\n')\n",
+    },
+];
+
+fn string_result_dropped(site: Site<'_>) -> Option<bool> {
+    let text = site.get("_text_")?;
+    Some(site.is_discarded() && site.is_one_of("_method_", TEXT_METHODS) && site.is_probably(text, "str"))
+}
+
+fn case_never_matches(site: Site<'_>) -> Option<bool> {
+    let mut letters = site.get("__text__")?.as_text()?.chars();
+    Some(
+        site.is_one_of("_method_", "lower") && letters.clone().any(|letter| letter.is_ascii_uppercase())
+            || site.is_one_of("_method_", "upper") && letters.any(|letter| letter.is_ascii_lowercase()),
+    )
+}
+
+fn missing_f_prefix(site: Site<'_>) -> Option<bool> {
+    let text = site.get("__here__")?.as_text()?;
+    let places = text.split('{').skip(1).filter_map(|rest| rest.split_once('}')?.0.split(':').next());
+    let region = site.root.function().unwrap_or(site.root.tree().root());
+    let is_variable = |place: &str| {
+        region.descendants().any(|name| name.name() == Some(place) && name.bindings().next().is_some())
+    };
+    Some(places.take(8).any(is_variable))
+}
+
+fn variable_in_quotes(site: Site<'_>) -> Option<bool> {
+    let text = site.get("__here__").filter(|text| text.following().next().is_none())?.as_text()?;
+    site.root.tree().symbol(text)?;
+    let region = site.root.function().unwrap_or(site.root.tree().root());
+    let is_unused = |name: Node<'_>| {
+        name.as_name() == Some(text)
+            && name.is_before(site.root)
+            && name.reads().all(Look::accumulates)
+            && name.access() == Access::Store
+    };
+    Some(region.descendants().any(is_unused))
+}
