@@ -5,11 +5,24 @@ use pedalier_source::{Kind, Node, ScopeId, SourceReport, Tree, Variable};
 use serde::{Deserialize, Serialize};
 
 use crate::Type;
+use crate::facts::Facts;
+use crate::heap::Heap;
 use crate::shape::{is_declaration, is_update, variable_named};
+use crate::value::Value;
 
 /// The result of [`Tifa`](crate::Tifa). Read it through [`TifaReport`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Inference {}
+pub struct Inference {
+    heap: Heap,
+    values: Vec<Value>,
+    finals: Vec<Value>,
+}
+
+impl From<Facts> for Inference {
+    fn from(Facts { heap, values, finals, .. }: Facts) -> Self {
+        Inference { heap, values, finals }
+    }
+}
 
 #[typetag::serde(name = "tifa")]
 impl ToolResult for Inference {}
@@ -19,7 +32,7 @@ impl ToolResult for Inference {}
 pub struct VariableState {
     /// Its name.
     pub name: String,
-    /// Its type when the program, or the function that it belongs to, ends.
+    /// Its type when the program ends. For a local variable, that of its last assignment.
     pub final_type: Type,
     /// Each place that gives it a value, from the top of the file down.
     pub history: Vec<Assignment>,
@@ -85,8 +98,10 @@ impl TifaReport for Report {
 }
 
 impl Inference {
-    fn type_of(&self, _node: Node<'_>) -> Type {
-        Type::Unknown
+    fn type_of(&self, node: Node<'_>) -> Type {
+        self.values
+            .get(node.id().index())
+            .map_or(Type::Unknown, |value| self.heap.describe(*value, node.tree()))
     }
 
     fn state(&self, tree: &Tree, variable: &Variable) -> VariableState {
@@ -99,7 +114,12 @@ impl Inference {
             .collect();
         VariableState {
             name: variable.name(tree).to_owned(),
-            final_type: Type::Unknown,
+            final_type: match self.finals.get(variable.id.0 as usize) {
+                None | Some(Value::Never) => {
+                    history.last().map(|last| last.value_type.clone()).unwrap_or_default()
+                }
+                Some(value) => self.heap.describe(*value, tree),
+            },
             set: !history.is_empty(),
             read: !variable.reads.is_empty() || bindings.clone().any(is_update),
             history,

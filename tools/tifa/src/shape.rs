@@ -1,6 +1,6 @@
 //! Facts that follow from the shape of the code alone.
 
-use pedalier_source::{Field, Kind, Literal, Node, Op, ScopeId, Tree, Variable};
+use pedalier_source::{Access, Field, Kind, Literal, Node, Op, ScopeId, Tree, Variable};
 
 /// The variable with this name in one scope.
 pub(crate) fn variable_named<'t>(tree: &'t Tree, scope: ScopeId, name: &str) -> Option<&'t Variable> {
@@ -168,4 +168,30 @@ pub fn leaves(statement: Node<'_>) -> bool {
         Kind::Match => statement.list(Field::Cases).any(is_catch_all) && all_of(Field::Cases),
         _ => false,
     }
+}
+
+/// Every attribute that the program assigns to, on any object.
+pub(crate) fn stored_attributes(tree: &Tree) -> impl Iterator<Item = Node<'_>> {
+    tree.root().find_all(Kind::Attribute).filter(|attribute| attribute.access() == Access::Store)
+}
+
+/// The first `return` of a function that has a value other than `None`.
+pub(crate) fn value_return(def: Node<'_>) -> Option<Node<'_>> {
+    let is_value = |value: Node<'_>| value.literal() != Some(Literal::None);
+    own_nodes(def).find(|node| node.is(Kind::Return) && node.children().any(is_value))
+}
+
+/// A function's parameters.
+pub(crate) fn parameters(def: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
+    def.children().take_while(|child| child.is(Kind::Arg))
+}
+
+/// The name of a parameter, or of a dataclass's field.
+pub(crate) fn parameter_name(parameter: Node<'_>) -> &str {
+    parameter.child(Field::Target).unwrap_or(parameter).name().unwrap_or_default()
+}
+
+/// The default of a parameter, or of a dataclass's field.
+pub(crate) fn default_of(parameter: Node<'_>) -> Option<Node<'_>> {
+    parameter.children().find(|child| matches!(child.field(), Field::Default | Field::Value))
 }

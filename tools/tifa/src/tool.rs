@@ -1,18 +1,82 @@
 //! The `tifa` tool.
 
-use pedalier_core::{GraderError, Report, Tool};
-use pedalier_source::SourceReport;
+use std::path::Path;
+
+use indexmap::IndexMap;
+use pedalier_core::{Context, File, GraderError, Report, TestCalls, Tool};
+use pedalier_source::{SourceReport, Tree};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Inference, checks};
+use crate::environment::{DeclaredModule, Environment};
+use crate::value::Value;
+use crate::{Inference, checks, walk};
 
-/// Follows the flow of values through the program without running it. Every grader has it.
+/// Foresees errors by following values through the program, without running it. Every grader has
+/// it; add your own to declare what your course provides.
+///
+/// ```
+/// use pedalier_core::{Report, Submission};
+/// use pedalier_source::Source;
+/// use pedalier_tifa::Tifa;
+///
+/// let mut report = Report::new(Submission::from_code("avancer(2)\navncer(1)"));
+/// report.apply(Source::default())?;
+/// report.apply(Tifa::new().names(["avancer"]))?;
+/// assert_eq!(report.feedback()[0].hints.to_string(), "Did you mean `avancer`?");
+/// # Ok::<(), pedalier_core::GraderError>(())
+/// ```
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Tifa {}
+pub struct Tifa {
+    /// Names that a program can use without defining or importing them.
+    names: Vec<String>,
+    /// Modules that a program can import, each with every name in it. An empty list allows any name.
+    modules: IndexMap<String, Vec<String>>,
+    #[serde(skip)]
+    environment: Environment,
+}
 
 pedalier_core::tool_schema!("tifa" => Tifa);
+
+impl Tifa {
+    /// The analysis for plain Python.
+    pub fn new() -> Self {
+        Tifa::default()
+    }
+
+    /// Declares names that a program can use without defining or importing them.
+    #[must_use]
+    pub fn names(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.names.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// Declares a module with every name in it. With no names, it may hold anything.
+    #[must_use]
+    pub fn module(
+        mut self,
+        name: impl Into<String>,
+        members: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.modules.insert(name.into(), members.into_iter().map(Into::into).collect());
+        self
+    }
+
+    fn check_spelling(&self) -> Result<(), GraderError> {
+        let is_name = |word: &str| {
+            word.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+                && word.starts_with(|first: char| !first.is_numeric())
+        };
+        let members = self.names.iter().chain(self.modules.values().flatten()).map(String::as_str);
+        match members.chain(self.modules.keys().flat_map(|path| path.split('.'))).find(|word| !is_name(word))
+        {
+            Some(word) => Err(GraderError::new(format!("`{word}` is not a Python name"))
+                .fix("give the bare name, such as `avancer`")),
+            None => Ok(()),
+        }
+    }
+}
 
 #[typetag::serde(name = "tifa")]
 impl Tool for Tifa {
@@ -24,10 +88,53 @@ impl Tool for Tifa {
         &["source"]
     }
 
+    fn prepare(&mut self, context: &Context) -> Result<(), GraderError> {
+        self.check_spelling()?;
+        let mut environment = Environment::default();
+        environment.names.extend(self.names.iter().map(|name| (name.clone(), Value::Unknown)));
+        let declared = self
+            .modules
+            .iter()
+            .map(|(name, members)| DeclaredModule { name: name.clone(), members: members.clone() });
+        environment.modules.extend(declared);
+        context.settings.files.iter().for_each(|path| add_file(&mut environment, &context.path(path)));
+        if !context.settings.prelude.is_empty() {
+            let tree = Tree::parse(&context.settings.prelude).map_err(|error| {
+                GraderError::new(error).fix("make the prelude valid Python").within("prelude")
+            })?;
+            environment.add_prelude(&tree);
+        }
+        // A call that does not parse is for the test's own tool to refuse.
+        let calls = context
+            .announced::<TestCalls>()
+            .into_iter()
+            .flat_map(|calls| calls.visible.iter().chain(&calls.hidden));
+        calls.filter_map(|call| Tree::parse(call).ok()).for_each(|tree| environment.add_test(&tree));
+        self.environment = environment;
+        Ok(())
+    }
+
     fn run(&self, report: &mut Report) -> Result<(), GraderError> {
         let Some(tree) = report.tree() else { return Ok(()) };
-        tree.with_stack(|| checks::run(&tree)).into_iter().for_each(|feedback| report.add(feedback));
-        report.set_result(self.name(), Inference {});
+        let siblings: Vec<&str> = report.submission().files().skip(1).flat_map(module_names).collect();
+        let facts = walk::analyse(&tree, &self.environment, &siblings);
+        let findings = tree.with_stack(|| checks::run(&tree, &self.environment, &facts));
+        findings.into_iter().for_each(|feedback| report.add(feedback));
+        report.set_result(self.name(), Inference::from(facts));
         Ok(())
+    }
+}
+
+/// The modules and packages that a file of the submission could be imported through.
+fn module_names(file: &File) -> impl Iterator<Item = &str> {
+    file.name().strip_suffix(".py").into_iter().flat_map(|path| path.split('/'))
+}
+
+/// Makes one of the grader's files or folders importable. One that cannot be read may hold any name.
+fn add_file(environment: &mut Environment, path: &Path) {
+    let Some(name) = path.file_stem().and_then(|stem| stem.to_str()) else { return };
+    if path.extension().is_none_or(|extension| extension == "py") {
+        let text = std::fs::read_to_string(path).ok();
+        environment.add_module_file(name, text.and_then(|text| Tree::parse(&text).ok()));
     }
 }

@@ -1,10 +1,10 @@
 //! Advice on branches, loops and returns.
 
 use pedalier_core::{Category, Label, Part, message};
-use pedalier_source::{Access, Field, Kind, Literal, Node};
+use pedalier_source::{Access, Field, Kind, Node};
 
 use super::{Findings, code, header};
-use crate::shape::{self, block_leaves, has_jump, leaves, own_nodes};
+use crate::shape::{self, block_leaves, has_jump, leaves};
 
 pub(super) const LABELS: [Label; 9] = [
     ACTION_AFTER_RETURN,
@@ -84,8 +84,7 @@ fn missing_return(found: &mut Findings<'_>, def: Node<'_>) {
     if block_leaves(def, Field::Body) || shape::is_generator(def) || shape::is_stub(def) {
         return;
     }
-    let is_value = |value: Node<'_>| value.literal() != Some(Literal::None);
-    let returns = own_nodes(def).find(|node| node.is(Kind::Return) && node.children().any(is_value));
+    let returns = shape::value_return(def);
     let promised = def.child(Field::Returns);
     let allows_none = |annotation: Node<'_>| {
         ["None", "Optional", "Any", "NoReturn", "Never"].iter().any(|word| annotation.text().contains(word))

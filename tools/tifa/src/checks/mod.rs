@@ -1,10 +1,19 @@
 //! Judges the facts and words the findings, in a file for each family.
 
+mod access;
+mod calls;
 mod control;
+mod names;
+mod operations;
+mod origin;
 mod variables;
 
 use pedalier_core::{Feedback, Label, Location, words};
 use pedalier_source::{Node, Tree};
+
+use crate::environment::Environment;
+use crate::facts::{Facts, Failure, Problem};
+use crate::value::Family;
 
 /// The most findings of one label that a submission gets. Later ones are dropped.
 pub const MAX_FINDINGS_PER_LABEL: usize = 20;
@@ -14,47 +23,101 @@ const QUOTE_LENGTH: usize = 50;
 
 /// Every kind of feedback that this crate gives.
 pub fn labels() -> Vec<Label> {
-    [&variables::LABELS[..], &control::LABELS].concat()
+    [
+        &names::LABELS[..],
+        &operations::LABELS,
+        &access::LABELS,
+        &calls::LABELS,
+        &variables::LABELS,
+        &control::LABELS,
+    ]
+    .concat()
 }
 
-pub(crate) fn run(tree: &Tree) -> Vec<Feedback> {
-    let mut found = Findings { tree, feedback: Vec::new() };
+/// All findings. Errors come in the order that the program would meet them, and advice that
+/// points at a likely bug comes before advice on tidiness.
+pub(crate) fn run(tree: &Tree, environment: &Environment, facts: &Facts) -> Vec<Feedback> {
+    let mut found = Findings { tree, environment, facts, feedback: Vec::new() };
     variables::blanks(&mut found);
+    facts.failures.iter().for_each(|failure| word(&mut found, failure));
     control::check(&mut found);
     variables::check(&mut found);
     found.feedback
 }
 
+fn word(found: &mut Findings<'_>, failure: &Failure) {
+    match failure.fault.problem {
+        Problem::Unset => names::unset(found, failure),
+        Problem::MaybeUnset => names::maybe_unset(found, failure),
+        Problem::NoModule(meant) => names::no_module(found, failure, meant),
+        Problem::Operands(op) => operations::operands(found, failure, op),
+        Problem::NotContainer => operations::not_container(found, failure),
+        Problem::NotIterable => operations::not_iterable(found, failure),
+        Problem::Unpacking(wanted) => operations::unpacking(found, failure, wanted),
+        Problem::EmptyLoop => operations::empty_loop(found, failure),
+        Problem::TypeChange => operations::type_change(found, failure),
+        Problem::NotSubscriptable
+        | Problem::BadIndex
+        | Problem::MissingItem
+        | Problem::Immutable
+        | Problem::Unhashable => {
+            access::indexing(found, failure);
+        }
+        Problem::NoAttribute => access::no_attribute(found, failure),
+        Problem::NotCallable => calls::not_callable(found, failure),
+        Problem::Arity(arity) => calls::arity(found, failure, arity),
+        Problem::BadArgument(want) => calls::bad_argument(found, failure, want),
+        Problem::Annotation(owner) => calls::annotation(found, failure, owner),
+        Problem::DroppedResult { has_effects } => calls::dropped_result(found, failure, has_effects),
+    }
+}
+
 struct Findings<'a> {
     tree: &'a Tree,
+    environment: &'a Environment,
+    facts: &'a Facts,
     feedback: Vec<Feedback>,
 }
 
 impl Findings<'_> {
     fn add(&mut self, label: &Label, place: impl Into<Location>, word: impl FnOnce(Feedback) -> Feedback) {
-        if !self.is_full(label) {
-            self.feedback.push(word(label.feedback().at(place)));
+        self.report(label, place, |_, feedback| word(feedback));
+    }
+
+    /// Files a finding. It is worded only if it will be kept.
+    fn report(
+        &mut self,
+        label: &Label,
+        place: impl Into<Location>,
+        word: impl FnOnce(&Self, Feedback) -> Feedback,
+    ) {
+        if self.is_full(label) {
+            return;
+        }
+        let new = word(self, label.feedback().at(place));
+        if !self.feedback.iter().any(|old| old.line() == new.line() && old.mistakes == new.mistakes) {
+            self.feedback.push(new);
         }
     }
 
     fn is_full(&self, label: &Label) -> bool {
-        self.feedback.iter().filter(|earlier| earlier.label == label.name).count() >= MAX_FINDINGS_PER_LABEL
+        self.feedback.len() >= MAX_FINDINGS_PER_LABEL
+            && self.feedback.iter().filter(|earlier| earlier.label == label.name).count()
+                >= MAX_FINDINGS_PER_LABEL
     }
 
-    fn is_immutable(&self, _node: Node<'_>) -> bool {
-        false
-    }
-
-    fn is_used_outside(&self, _name: &str) -> bool {
-        false
+    fn is_immutable(&self, node: Node<'_>) -> bool {
+        self.facts
+            .heap
+            .family(self.facts.values[node.id().index()])
+            .is(Family::NUMBER.or(Family::STR).or(Family::NONE))
     }
 }
 
 /// A node's code, short enough for a sentence.
 fn code(node: Node<'_>) -> String {
     let text = node.text();
-    let first_line = text.lines().next().unwrap_or_default();
-    words::shorten(text, QUOTE_LENGTH.min(first_line.chars().count()))
+    words::shorten(text, text.chars().take(QUOTE_LENGTH).take_while(|letter| *letter != '\n').count())
 }
 
 /// The first line of a node, so that a whole block is not underlined.

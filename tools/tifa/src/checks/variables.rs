@@ -73,7 +73,9 @@ fn unused(found: &mut Findings<'_>, variable: &Variable) {
     };
     let Some(parent) = binding.parent() else { return };
     let at_top = variable.scope == ScopeId::MODULE;
-    if tree.scopes().scope(variable.scope).kind == Kind::ClassDef || at_top && found.is_used_outside(name) {
+    if tree.scopes().scope(variable.scope).kind == Kind::ClassDef
+        || at_top && found.environment.mentioned.contains(name)
+    {
         return;
     }
     let counts = |looping: Node<'_>| looping.child(Field::Iter).and_then(shape::called_name) == Some("range");

@@ -1,0 +1,280 @@
+//! Items and attributes that a value does not have.
+
+use pedalier_core::{Category, Component, Label, message, words};
+use pedalier_source::{Access, Field, Kind, Node};
+
+use super::{Findings, code};
+use crate::facts::{Culprit, Failure, Problem};
+use crate::heap::Shape;
+use crate::library::Section;
+use crate::shape;
+use crate::value::{Family as F, Text, Value};
+
+pub(super) const LABELS: [Label; 3] = [INVALID_INDEXING, UNKNOWN_ATTRIBUTE, APPEND_TO_NON_LIST];
+
+const INVALID_INDEXING: Label = Label {
+    name: "invalid_indexing",
+    title: "These square brackets cannot work",
+    category: Category::Algorithmic,
+    about: "Square brackets follow a value that has no items, hold the wrong kind of index, ask for an item that is not there, or try to change a string or a tuple.",
+    wrong: "days = ['Mon', 'Tue']\nfor day in days:\n    print(days[day])\n",
+    repaired: "days = ['Mon', 'Tue']\nfor day in days:\n    print(day)\n",
+};
+
+pub(super) fn indexing(found: &mut Findings<'_>, failure: &Failure) {
+    let (owner, index) = (failure.fault.subject, failure.fault.other);
+    let node = found.tree.node(failure.node);
+    let place = if node.is(Kind::Subscript) { node } else { found.node(owner) };
+    found.report(&INVALID_INDEXING, place, |found, feedback| {
+        let (mistake, hint) = match (failure.fault.problem, index) {
+            (Problem::BadIndex, Some(index)) => bad_index(found, index),
+            (Problem::BadIndex, None) => {
+                ("A dictionary cannot be sliced, and {it}.", "Look up one key at a time.")
+            }
+            (Problem::MissingItem, _) => missing_item(found, owner, node),
+            (Problem::Unhashable, _) => (
+                "A key or a member of a set must be a value that cannot change, but {it}.",
+                "Use a string, a number or a tuple.",
+            ),
+            (Problem::Immutable, _) => (
+                "An item cannot be changed here, because {it}, and those never change.",
+                "Build a new one from slices of the old, or use a list.",
+            ),
+            _ => not_subscriptable(found, owner),
+        };
+        let is_about_index = matches!(failure.fault.problem, Problem::BadIndex);
+        let suspect = index.filter(|_| is_about_index).unwrap_or(owner);
+        let key = index.map(|index| code(found.node(index))).unwrap_or_default();
+        let fill = |template| {
+            message!(
+                template,
+                it = found.is_a(suspect),
+                owner = code(found.node(owner)),
+                index = &key,
+                kind = found.kind(owner)
+            )
+        };
+        let hint = similar_key(found, failure).unwrap_or_else(|| fill(hint));
+        found.explain(feedback.mistake(fill(mistake)), failure, &[suspect], is_about_index, hint)
+    });
+}
+
+fn bad_index(found: &Findings<'_>, index: Culprit) -> (&'static str, &'static str) {
+    let binding = found.tree.node(index.set_at);
+    let hint = match found.family(index) {
+        _ if shape::is_within(binding, Kind::For) => {
+            "`{index}` is already an item, not its position. Use it as it is, or loop over `range(len(...))`."
+        }
+        F::FLOAT => "`/` always gives a decimal number. Use `//` or `int(...)` to get a whole one.",
+        F::TUPLE if found.node(index).is(Kind::Tuple) => {
+            "A slice has a colon, as in `[1:3]`. An item of an inner list needs two pairs, as in `[1][3]`."
+        }
+        F::STR => "Only a dictionary looks things up by a string. Use a position, counted from 0.",
+        _ => "Use a position, counted from 0.",
+    };
+    ("`{owner}` is {kind}, so its index must be a whole number, but {it}.", hint)
+}
+
+fn missing_item(found: &Findings<'_>, owner: Culprit, node: Node<'_>) -> (&'static str, &'static str) {
+    match found.family(owner) {
+        F::DICT => (
+            "`{owner}` has no key `{index}` at this point.",
+            "Store a value under that key first, or use `{owner}.get(...)` with a default.",
+        ),
+        F::LIST if node.access() == Access::Store => (
+            "`{owner}` has no position `{index}` yet, so nothing can be stored there.",
+            "Square brackets only replace an item. To make a list longer, use `append`.",
+        ),
+        _ => (
+            "`{owner}` has no item at position `{index}` at this point.",
+            "Positions start at 0, so the last one is one less than the length.",
+        ),
+    }
+}
+
+fn similar_key(found: &Findings<'_>, failure: &Failure) -> Option<Component> {
+    let (Problem::MissingItem, Value::Str(Text::Literal(key))) =
+        (failure.fault.problem, failure.fault.other?.value)
+    else {
+        return None;
+    };
+    let text = |node: Node<'_>| node.text().trim_matches(['"', '\'']).to_owned();
+    let record = found.tree.node(found.facts.heap[failure.fault.subject.value.object()?].site);
+    let keys: Vec<String> = record.children().filter_map(|entry| entry.child(Field::Key)).map(text).collect();
+    let meant = words::near_miss(&text(found.tree.node(key)), keys.iter().map(String::as_str))?;
+    Some(message!("Did you mean the key `\"{meant}\"`?", meant = meant))
+}
+
+fn not_subscriptable(found: &Findings<'_>, owner: Culprit) -> (&'static str, &'static str) {
+    let hint = match found.family(owner) {
+        F::FUNCTION | F::CLASS => "To call it, use parentheses: `{owner}(...)`.",
+        F::SET | F::VIEW | F::ITERATOR => "It has no positions. Make a list of it first: `list({owner})`.",
+        F::INSTANCE if owner.value.object().is_some() => {
+            "To get one of its attributes, use a dot and the attribute's name."
+        }
+        _ => "Check that you are using the whole collection here, and not one of its items.",
+    };
+    ("Square brackets pick an item out of a list, a string, a tuple or a dictionary, but {it}.", hint)
+}
+
+const UNKNOWN_ATTRIBUTE: Label = Label {
+    name: "unknown_attribute",
+    title: "No such attribute",
+    category: Category::Algorithmic,
+    about: "The name after a dot is not a method or attribute of the value before it, or an import names something that its module lacks.",
+    wrong: "name = 'ada'\nprint(name.uper())\n",
+    repaired: "name = 'ada'\nprint(name.upper())\n",
+};
+
+const APPEND_TO_NON_LIST: Label = Label {
+    name: "append_to_non_list",
+    title: "Only a list has append",
+    category: Category::Algorithmic,
+    about: "`append` is called on a value that is not a list.",
+    wrong: "seen = ''\nseen.append('a')\n",
+    repaired: "seen = []\nseen.append('a')\n",
+};
+
+/// Methods that other types or other languages have, and what to use in Python.
+const INSTEAD: [(F, &[&str], &str); 14] = [
+    (F::SIZED, &["length", "len", "size"], "Use `len({owner})`."),
+    (F::SIZED, &["contains", "includes", "has_key", "has"], "Use `in`, as in `item in {owner}`."),
+    (F::LIST, &["add", "push"], "Use `append` to add an item to a list."),
+    (F::LIST, &["find", "indexOf"], "Use `index` to find an item in a list."),
+    (F::LIST, &["delete", "removal"], "Use `remove` for a value, or `pop` for a position."),
+    (F::LIST, &["join"], "`join` belongs to the separator, as in `\", \".join({owner})`."),
+    (F::SIZED, &["sum", "max", "min", "sorted"], "It is a function: write `{name}({owner})`."),
+    (
+        F::STR.or(F::TUPLE).or(F::SET).or(F::DICT).or(F::VIEW),
+        &["sort"],
+        "Use `sorted({owner})`, which gives a new list.",
+    ),
+    (F::STR.or(F::TUPLE), &["reverse"], "Use `{owner}[::-1]` to get a reversed copy."),
+    (F::STR, &["append"], "Add to a string with `+=`, or start from a list, `[]`."),
+    (F::SET, &["append"], "Use `add` to put an item in a set."),
+    (
+        F::DICT,
+        &["append", "add"],
+        "Store a value with `{owner}[key] = value`. An empty list is written `[]`.",
+    ),
+    (
+        F::TUPLE,
+        &["append", "insert", "remove", "pop", "extend", "copy"],
+        "A tuple never changes. Make a list of it first: `list({owner})`.",
+    ),
+    (F::NUMBER, &["append"], "Add to a number with `+=`, or start from a list, `[]`."),
+];
+
+pub(super) fn no_attribute(found: &mut Findings<'_>, failure: &Failure) {
+    let (node, owner) = (found.tree.node(failure.node), failure.fault.subject);
+    let (name, family) = (node.name().unwrap_or_default(), found.family(owner));
+    let label =
+        if name == "append" && family != F::MODULE { &APPEND_TO_NON_LIST } else { &UNKNOWN_ATTRIBUTE };
+    let span = node.span();
+    let start =
+        if node.is(Kind::Attribute) { span.end.saturating_sub(name.len() as u32) } else { span.start };
+    let place = pedalier_core::Location { span: Some(start..span.end), ..found.tree.line_at(start).into() };
+    found.report(label, place, |found, feedback| {
+        let what = if node.field() == Field::Func { "method" } else { "attribute" };
+        let mistake = match family {
+            F::MODULE => "The module `{module}` has nothing called `{name}`.",
+            _ if failure.fault.other.is_some() => {
+                "Nothing has given `{owner}` its `{name}` by the time this line runs."
+            }
+            _ if node.access() == Access::Store => "{it}, so it cannot be given an attribute `{name}`.",
+            _ => "{it}, which has no {what} called `{name}`.",
+        };
+        let (module, owner_code) = (found.environment.module_name(owner.value), code(found.node(owner)));
+        let fill = |template| {
+            message!(
+                template,
+                it = found.is_a(owner),
+                what = what,
+                name = name,
+                module = module,
+                owner = &owner_code
+            )
+        };
+        let instead =
+            INSTEAD.iter().find(|(families, names, _)| family.is(*families) && names.contains(&name));
+        let hint = match (instead, words::near_miss(name, attributes_of(found, owner.value))) {
+            (Some((.., hint)), _) => fill(*hint),
+            (_, Some(meant)) => message!("Did you mean `{meant}`?", meant = meant),
+            _ => fill(attribute_hint(found, failure, name)),
+        };
+        let is_plain = !family.meets(F::MODULE.or(F::INSTANCE).or(F::CLASS));
+        found.explain(
+            feedback.mistake(fill(mistake)),
+            failure,
+            &[owner][..usize::from(is_plain)],
+            false,
+            hint,
+        )
+    });
+}
+
+fn attribute_hint(found: &Findings<'_>, failure: &Failure, name: &str) -> &'static str {
+    let owner = failure.fault.subject;
+    let heap = &found.facts.heap;
+    let item = owner.value.object().map_or(Value::Never, |id| heap[id].item);
+    let init = match heap.shape(owner.value) {
+        Some(Shape::Instance(class)) => Some(found.tree.node(heap[class].site)),
+        _ => None,
+    };
+    let defines =
+        |word: &str| init.is_some_and(|class| class.descendants().any(|node| node.name() == Some(word)));
+    match found.family(owner) {
+        F::INSTANCE
+            if ["_init_", "__int__", "init", "__init", "__innit__", "_init"]
+                .iter()
+                .any(|word| defines(word))
+                && !defines("__init__") =>
+        {
+            "The method that sets up an object must be spelt `__init__`, with two underscores on each side."
+        }
+        F::INSTANCE
+            if failure.fault.other.is_some()
+                && init.is_some_and(|class| class.child(Field::Bases).is_some())
+                && !defines("super") =>
+        {
+            "If the parent class sets it, call `super().__init__(...)` in this class's `__init__`."
+        }
+        F::INSTANCE if init.is_some() => {
+            "Check the spelling. An attribute is made by assigning to `self.{name}`, usually in `__init__`."
+        }
+        F::INSTANCE if owner.value == Value::Native(Section::FILE) => {
+            "Get the file's text first, with `{owner}.read()`."
+        }
+        F::CLASS => "Make an object from the class first, as in `{owner}(...)`.",
+        F::DICT => "To look up a key, write `{owner}[\"{name}\"]`.",
+        F::LIST if attributes_of(found, item).contains(&name) => {
+            "The items of the list have it. Use it on each item, in a loop."
+        }
+        F::INT | F::FLOAT if Section::STR.get(name).is_some() => {
+            "Strings have it. Convert first, with `str({owner})`."
+        }
+        _ => "Check the spelling, and what kind of value comes before the dot.",
+    }
+}
+
+fn attributes_of<'a>(found: &Findings<'a>, value: Value) -> Vec<&'a str> {
+    let heap = &found.facts.heap;
+    match heap.shape(value) {
+        Some(Shape::Instance(class)) => members_of(found, class),
+        Some(Shape::Class { .. }) => value.object().map(|class| members_of(found, class)).unwrap_or_default(),
+        _ if heap.family(value) == F::MODULE => found.environment.module_members(value),
+        _ => heap.section(value).into_iter().flat_map(Section::names).collect(),
+    }
+}
+
+fn members_of<'a>(found: &Findings<'a>, class: crate::value::Id) -> Vec<&'a str> {
+    let (heap, tree) = (&found.facts.heap, found.tree);
+    let is_member = |node: &Node<'_>| match node.kind() {
+        Kind::Attribute => node.access() == Access::Store,
+        _ => {
+            node.variable().is_some_and(|variable| tree.scopes().scope(variable.scope).kind == Kind::ClassDef)
+        }
+    };
+    let nodes = heap.lineage(class).flat_map(|class| tree.node(heap[class].site).descendants());
+    nodes.filter(is_member).filter_map(Node::name).collect()
+}

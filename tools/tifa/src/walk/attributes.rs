@@ -1,0 +1,202 @@
+//! Reading and setting attributes.
+
+use pedalier_source::{Field, Kind, Node};
+
+use super::calls::Call;
+use super::{Attempt, Operand, Walker};
+use crate::facts::Problem;
+use crate::heap::{Role, Shape};
+use crate::shape;
+use crate::value::{Family, Id, Value};
+
+/// What the whole program does with one attribute name, on any object.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Uses {
+    is_stored: bool,
+    /// How many class bodies define it.
+    definitions: u32,
+}
+
+/// A program that mentions one of these can have attributes that no assignment shows.
+const REFLECTION: [&str; 5] = ["setattr", "__setattr__", "__dict__", "vars", "__slots__"];
+
+fn key_of(attribute: Node<'_>) -> u32 {
+    attribute.symbol().map_or(u32::MAX, |symbol| symbol.index() as u32)
+}
+
+impl<'t> Walker<'t> {
+    fn uses(&self, attribute: Node<'t>) -> Uses {
+        let all = self.attribute_uses.get_or_init(|| {
+            let is_stored = REFLECTION.iter().any(|name| self.tree.symbol(name).is_some());
+            let mut all = vec![Uses { is_stored, definitions: 0 }; self.tree.symbol_count()];
+            shape::stored_attributes(self.tree)
+                .for_each(|stored| all[key_of(stored) as usize].is_stored = true);
+            let outer = self.environment.attributes.iter().filter_map(|name| self.tree.symbol(name));
+            outer.for_each(|symbol| all[symbol.index()].is_stored = true);
+            let members = self
+                .scopes
+                .variables()
+                .iter()
+                .filter(|one| self.scopes.scope(one.scope).kind == Kind::ClassDef);
+            members
+                .filter_map(|one| self.tree.symbol(one.name(self.tree)))
+                .for_each(|symbol| all[symbol.index()].definitions += 1);
+            all
+        });
+        all.get(key_of(attribute) as usize).copied().unwrap_or_default()
+    }
+
+    /// Looks a name up in a class and its ancestors.
+    pub(super) fn class_member(&self, class: Id, name: &str) -> Option<Value> {
+        let key = self.tree.symbol(name)?.index() as u32;
+        self.heap.lineage(class).find_map(|ancestor| self.heap[ancestor].field(key))
+    }
+
+    /// Whether an instance may have any of these special methods.
+    pub(super) fn has_method(&self, value: Value, names: &[&str]) -> bool {
+        match (value, self.heap.shape(value)) {
+            (Value::Native(class), _) => names.iter().any(|name| class.get(name).is_some()),
+            // An escaped instance may stand for one of a subclass.
+            (Value::Object(id), Some(Shape::Instance(_))) if self.heap.has_escaped(id) => {
+                names.iter().any(|name| self.tree.symbol(name).is_some())
+            }
+            (_, Some(Shape::Instance(class))) => {
+                names.iter().any(|name| self.class_member(class, name).is_some())
+            }
+            _ => false,
+        }
+    }
+
+    #[inline]
+    pub(super) fn attribute(&mut self, node: Node<'t>, (source, owner): Operand<'t>) -> Attempt {
+        let name = node.name().unwrap_or_default();
+        self.each(owner, |walker, owner| {
+            let found = match (owner, walker.heap.shape(owner)) {
+                (Value::Unknown, _) => Some(owner),
+                (Value::Object(id), Some(Shape::Instance(class))) => {
+                    walker.instance_attribute(node, id, class)
+                }
+                (Value::Object(class), Some(Shape::Class { .. })) => walker.class_attribute(node, class),
+                (Value::Module(_) | Value::Declared(_), _) => walker.module_member(node, owner, name),
+                (Value::Builtin(class), _) if class.is_class() => Some(Value::Unknown),
+                (_, Some(Shape::Iterator)) => {
+                    // Only the methods of lists and strings are known to be missing.
+                    let is_borrowed = [crate::library::Section::LIST, crate::library::Section::STR]
+                        .iter()
+                        .any(|class| class.get(name).is_some());
+                    (!is_borrowed).then(|| walker.lose([owner]))
+                }
+                _ => {
+                    let entry = walker.heap.section(owner).and_then(|class| class.get(name));
+                    entry.map(|entry| walker.library_value(node, entry, Some(owner)))
+                }
+            };
+            if let Some(value) = found {
+                return Ok(value);
+            }
+            let family = walker.heap.family(owner);
+            let is_exact =
+                family == Family::INSTANCE && owner.object().is_some_and(|id| !walker.heap.has_escaped(id));
+            let can_gain = family.meets(Family::CALLABLE.or(Family::MODULE).or(Family::INSTANCE));
+            let is_stored = can_gain && walker.uses(node).is_stored;
+            let is_private =
+                name.starts_with("__") || name.starts_with('_') && owner.object().is_none() && can_gain;
+            let is_reflected = || REFLECTION.iter().any(|name| walker.tree.symbol(name).is_some());
+            if is_private || is_stored && (!is_exact || is_reflected()) {
+                return Ok(walker.lose([owner]));
+            }
+            Err(walker.fault(
+                Problem::NoAttribute,
+                (source, owner),
+                is_stored.then_some((node, Value::Unknown)),
+            ))
+        })
+    }
+
+    fn instance_attribute(&mut self, node: Node<'t>, instance: Id, class: Id) -> Option<Value> {
+        let (owner, uses) = (Value::Object(instance), self.uses(node));
+        let member = self.class_member(class, node.name()?);
+        let own = self.heap.known(instance).map(|object| object.field(key_of(node)));
+        // An escaped instance may have been changed, or may stand for one of a subclass.
+        if own.is_none() && (uses.is_stored || uses.definitions > u32::from(member.is_some())) {
+            return Some(Value::Unknown);
+        }
+        if own.is_none()
+            && let Some(field) =
+                self.dataclass_fields(class).find(|field| Some(shape::parameter_name(*field)) == node.name())
+        {
+            return Some(self.declared_value(field));
+        }
+        let own = own.flatten();
+        let Some(member) = member else { return own };
+        let inherited = match (member, self.heap.shape(member)) {
+            (Value::Object(function), Some(Shape::Function(role))) => match role {
+                Role::Plain => Value::Bound(function, instance),
+                Role::OfClass => Value::Bound(function, class),
+                Role::Static => member,
+                Role::Property => self
+                    .call_function(function, Some(owner), &Call::implicit(node, []))
+                    .unwrap_or(Value::Unknown),
+            },
+            // A dataclass sets every field when it is made.
+            _ if own.is_some()
+                && matches!(self.heap[class].shape, Shape::Class { is_dataclass: true, .. }) =>
+            {
+                Value::Never
+            }
+            // What we do not know could be a method or a descriptor.
+            _ if self.heap.family(member).meets(Family::FUNCTION.or(Family::INSTANCE)) => self.lose([owner]),
+            _ if uses.is_stored => self.heap.join(member, Value::Unknown),
+            _ => member,
+        };
+        Some(self.heap.join(inherited, own.unwrap_or(Value::Never)))
+    }
+
+    fn class_attribute(&mut self, node: Node<'t>, class: Id) -> Option<Value> {
+        let (uses, member) = (self.uses(node), self.class_member(class, node.name()?));
+        let is_overridden = node.child(Field::Value)?.as_name() == Some("cls")
+            && uses.definitions > u32::from(member.is_some());
+        if is_overridden || node.name() == Some("mro") {
+            return Some(self.lose([Value::Object(class)]));
+        }
+        let member = member?;
+        Some(match (member, self.heap.shape(member)) {
+            (Value::Object(function), Some(Shape::Function(Role::OfClass))) => Value::Bound(function, class),
+            (_, Some(Shape::Function(Role::Property) | Shape::Instance(_))) => self.lose([member]),
+            _ if uses.is_stored => self.heap.join(member, Value::Unknown),
+            _ => member,
+        })
+    }
+
+    pub(super) fn store_attribute(
+        &mut self,
+        node: Node<'t>,
+        (source, owner): Operand<'t>,
+        new: Operand<'t>,
+    ) -> Attempt {
+        self.each(owner, |walker, owner| {
+            let takes_attributes = Family::CALLABLE.or(Family::MODULE).or(Family::INSTANCE);
+            match (owner, walker.heap.shape(owner)) {
+                (Value::Object(instance), Some(Shape::Instance(class))) => {
+                    let member = node.name().and_then(|name| walker.class_member(class, name));
+                    let is_dataclass =
+                        matches!(walker.heap[class].shape, Shape::Class { is_dataclass: true, .. });
+                    let may_be_setter =
+                        |member| walker.heap.family(member).meets(Family::FUNCTION.or(Family::INSTANCE));
+                    if !is_dataclass && member.is_some_and(may_be_setter) {
+                        walker.heap.escape(owner);
+                    }
+                    if let Some(old) =
+                        walker.heap.known(instance).and_then(|object| object.field(key_of(node)))
+                    {
+                        walker.note_type_change(node, old, new);
+                    }
+                    walker.heap.widen_field(instance, key_of(node), new.1);
+                }
+                _ if walker.heap.family(owner).meets(takes_attributes) => walker.heap.escape(new.1),
+                _ => return Err(walker.fault(Problem::NoAttribute, (source, owner), None)),
+            }
+            Ok(owner)
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! Defining classes, and making their instances.
+
+use pedalier_source::{Field, Kind, Node};
+use smallvec::SmallVec;
+
+use super::calls::{Argument, Call};
+use super::state::Slot;
+use super::{Attempt, Operand, Walker, part};
+use crate::heap::{Object, Role, Shape};
+use crate::shape::{self, called_name};
+use crate::value::{Id, Value};
+
+/// A class with one of these can make its instances do anything.
+const HOOKS: [&str; 5] = ["__new__", "__getattr__", "__getattribute__", "__setattr__", "__init_subclass__"];
+
+/// A class with more ancestors than this is unknown.
+const MAX_ANCESTORS: usize = 16;
+
+impl<'t> Walker<'t> {
+    pub(super) fn define_class(&mut self, node: Node<'t>) {
+        let (mut base, mut is_dataclass, mut is_plain) = (None, false, true);
+        node.list(Field::TypeParams).for_each(|parameter| self.bind(parameter, Value::Unknown));
+        for header in node
+            .children()
+            .filter(|child| matches!(child.field(), Field::Bases | Field::Keywords | Field::Decorators))
+        {
+            let value = self.evaluate(header);
+            match (header.field(), header.name(), self.heap.shape(value)) {
+                (Field::Bases, _, Some(Shape::Class { .. })) if base.is_none() => base = value.object(),
+                (Field::Bases, Some("object" | "ABC"), _) => {}
+                (Field::Decorators, ..) if is_plain_dataclass(header, node) => is_dataclass = true,
+                _ => {
+                    is_plain = false;
+                    self.heap.escape(value);
+                }
+            }
+        }
+        is_plain &= base.is_none_or(|base| self.heap.lineage(base).count() < MAX_ANCESTORS);
+        let scope = self.scopes.opened_by(node.id());
+        let is_first_binding = |member: &Node<'t>| {
+            member.variable().is_some_and(|variable| {
+                Some(variable.scope) == scope && variable.bindings.first() == Some(&member.id())
+            })
+        };
+        let members: Vec<Node<'t>> = node.descendants().filter(is_first_binding).collect();
+        self.steps += node.size() as u64 / 4;
+        self.block(node, Field::Body);
+
+        let mut class = Object::new(Shape::Class { base, is_dataclass }, Value::Never);
+        for member in members {
+            let name = member.variable().map_or("", |variable| variable.name(self.tree));
+            let key = self.tree.symbol(name).map_or(u32::MAX, |symbol| symbol.index() as u32);
+            is_plain &= !HOOKS.contains(&name);
+            class.fields.push((key, self.slot_of(member).value.or_unknown()));
+            self.set_slot(member, Slot::UNSET);
+        }
+        let id = self.allocate(node, 0, class);
+        if is_plain {
+            self.classes.insert(node.id(), id);
+        }
+        let value = if is_plain { Value::Object(id) } else { self.lose([Value::Object(id)]) };
+        self.bind(node, value);
+    }
+
+    /// The fields of a dataclass and its ancestors, in order.
+    pub(super) fn dataclass_fields(&self, class: Id) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        let is_dataclass =
+            |class: &Id| matches!(self.heap[*class].shape, Shape::Class { is_dataclass: true, .. });
+        let ancestors: SmallVec<[Id; 4]> = self.heap.lineage(class).filter(is_dataclass).collect();
+        let bodies = ancestors
+            .into_iter()
+            .rev()
+            .flat_map(|class| self.tree.node(self.heap[class].site).list(Field::Body));
+        let mut fields: Vec<Node<'t>> = Vec::new();
+        for field in bodies.filter(|statement| statement.is(Kind::AnnAssign)) {
+            match fields
+                .iter_mut()
+                .find(|known| shape::parameter_name(**known) == shape::parameter_name(field))
+            {
+                Some(known) => *known = field,
+                None => fields.push(field),
+            }
+        }
+        fields.into_iter()
+    }
+
+    pub(super) fn construct(&mut self, class: Id, call: &Call<'t>) -> Attempt {
+        let instance = self.allocate(call.node, 0, Object::new(Shape::Instance(class), Value::Never));
+        let made = Value::Object(instance);
+        let init_key = self.tree.symbol("__init__").map_or(u32::MAX, |symbol| symbol.index() as u32);
+        let maker = self.heap.lineage(class).find(|ancestor| {
+            let ancestor = &self.heap[*ancestor];
+            ancestor.field(init_key).is_some()
+                || matches!(ancestor.shape, Shape::Class { is_dataclass: true, .. })
+        });
+        if let Some(init) = maker.and_then(|maker| self.heap[maker].field(init_key)) {
+            match (init, self.heap.shape(init)) {
+                (Value::Object(init), Some(Shape::Function(Role::Plain))) => {
+                    _ = self.call_function(init, Some(made), call)?
+                }
+                _ => _ = self.lose(call.values().chain([made])),
+            }
+            return Ok(made);
+        }
+        let fields: Vec<Node<'t>> =
+            maker.into_iter().flat_map(|maker| self.dataclass_fields(maker)).collect();
+        let given = self.match_arguments(fields.iter().copied(), Value::Object(class), None, call)?;
+        for (field, value) in fields.into_iter().zip(given) {
+            let name = part(field, Field::Target);
+            let default = || self.class_member(class, name.name()?);
+            let value = if value == Value::Never { default().unwrap_or(Value::Unknown) } else { value };
+            self.heap.widen_field(
+                instance,
+                name.symbol().map_or(u32::MAX, |symbol| symbol.index() as u32),
+                value,
+            );
+        }
+        if self.class_member(class, "__post_init__").is_some() {
+            self.heap.escape(made);
+        }
+        Ok(made)
+    }
+
+    /// An instance about which only its class is known.
+    pub(super) fn some_instance(&mut self, site: Node<'t>, class: Id) -> Value {
+        let object = Object { has_escaped: true, ..Object::new(Shape::Instance(class), Value::Never) };
+        Value::Object(self.allocate(site, 0, object))
+    }
+
+    /// Follows a special method that Python calls by itself, if the instance's class has a plain one.
+    pub(super) fn call_method(
+        &mut self,
+        node: Node<'t>,
+        owner: Value,
+        name: &str,
+        argument: Option<Operand<'t>>,
+    ) -> Option<Value> {
+        let Shape::Instance(class) = self.heap.known(owner.object()?)?.shape else { return None };
+        let method = self
+            .class_member(class, name)?
+            .object()
+            .filter(|id| self.heap[*id].shape == Shape::Function(Role::Plain))?;
+        let argument = argument.map(|(node, value)| Argument { node, name: None, value });
+        self.call_function(method, Some(owner), &Call::implicit(node, argument)).ok()
+    }
+
+    /// Turns a value into text, as `print` does.
+    #[inline]
+    pub(super) fn show(&mut self, node: Node<'t>, value: Value) {
+        if matches!(self.heap.shape(value), Some(Shape::Instance(_))) {
+            self.call_method(node, value, "__str__", None)
+                .or_else(|| self.call_method(node, value, "__repr__", None));
+        }
+    }
+
+    /// Calls `super().name(...)`, where `method` is the attribute.
+    pub(super) fn call_super(&mut self, method: Node<'t>, call: &Call<'t>) -> Attempt {
+        let def = method.ancestors().find(|outer| outer.kind().is_def());
+        let receiver = def
+            .and_then(|def| shape::parameters(def).next())
+            .map_or(Value::Unknown, |first| self.slot_of(first).value);
+        let class = def.and_then(|def| self.classes.get(&def.parent()?.id()));
+        let base = class.and_then(|class| self.heap.lineage(*class).nth(1));
+        let inherited = base.and_then(|base| self.class_member(base, method.name()?)?.object());
+        match inherited.filter(|id| self.heap[*id].shape == Shape::Function(Role::Plain)) {
+            Some(function) if part(method, Field::Value).size() == 2 => {
+                self.call_function(function, Some(receiver), call)
+            }
+            _ => Ok(self.lose(call.values().chain([receiver]))),
+        }
+    }
+}
+
+/// Whether a decorator makes a dataclass whose constructor simply takes its fields in order.
+fn is_plain_dataclass(decorator: Node<'_>, class: Node<'_>) -> bool {
+    let is_plain_option =
+        |option: Node<'_>| matches!(option.name(), Some("frozen" | "eq" | "repr" | "slots"));
+    let is_special =
+        |node: Node<'_>| matches!(node.name(), Some("ClassVar" | "InitVar" | "KW_ONLY" | "init" | "kw_only"));
+    let mut fields = class.list(Field::Body).filter(|statement| statement.is(Kind::AnnAssign));
+    called_name(decorator).or(decorator.name()) == Some("dataclass")
+        && decorator.list(Field::Keywords).all(is_plain_option)
+        && !fields.any(|field| field.descendants().any(is_special))
+}

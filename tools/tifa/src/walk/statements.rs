@@ -1,0 +1,346 @@
+//! Statements, apart from loops, definitions and imports.
+
+use pedalier_source::{Field, Kind, Node};
+
+use super::state::{Slot, State};
+use super::{MAX_STEPS, Operand, Walker, part};
+use crate::facts::{Problem, Reach};
+use crate::library::{Meaning, Section};
+use crate::shape;
+use crate::value::{Family, Value};
+
+impl<'t> Walker<'t> {
+    pub(super) fn block(&mut self, owner: Node<'t>, field: Field) {
+        owner.list(field).for_each(|statement| self.statement(statement));
+    }
+
+    fn statement(&mut self, node: Node<'t>) {
+        self.steps += 1;
+        if self.steps >= MAX_STEPS {
+            self.state.reach = Reach::Never;
+        }
+        if !self.is_live() {
+            return;
+        }
+        match node.kind() {
+            Kind::Expr => self.expression_statement(part(node, Field::Value)),
+            Kind::Assign | Kind::AnnAssign => self.assignment(node),
+            Kind::AugAssign => self.update(node),
+            Kind::Return => self.return_statement(node),
+            Kind::If => self.if_statement(node),
+            Kind::For | Kind::AsyncFor | Kind::While => self.loop_statement(node),
+            Kind::Break | Kind::Continue => self.jump(node),
+            Kind::FunctionDef | Kind::AsyncFunctionDef => {
+                let function = self.define_function(node);
+                self.bind(node, function);
+            }
+            Kind::ClassDef => self.define_class(node),
+            Kind::Import | Kind::ImportFrom => self.import(node),
+            Kind::Try | Kind::TryStar => self.try_statement(node),
+            Kind::With | Kind::AsyncWith => self.with_statement(node),
+            Kind::Match => self.match_statement(node),
+            Kind::Assert => self.assertion(node),
+            Kind::Delete => node.children().for_each(|target| self.delete(target)),
+            Kind::TypeAlias => self.bind(part(node, Field::Target), Value::Unknown),
+            Kind::Raise => {
+                node.children().for_each(|raised| self.give_away(raised));
+                self.leave();
+            }
+            _ => {}
+        }
+        self.settle_escapes();
+    }
+
+    /// Ends the current path.
+    pub(super) fn leave(&mut self) {
+        self.frame.exits.0 += 1;
+        self.state.reach = Reach::Never;
+    }
+
+    fn expression_statement(&mut self, expression: Node<'t>) {
+        let value = self.evaluate(expression);
+        let family = self.heap.family(value);
+        if !expression.is(Kind::Call)
+            || family.meets(Family::NONE.or(Family::INSTANCE))
+            || !self.guards.is_empty()
+        {
+            return;
+        }
+        let function = part(expression, Field::Func);
+        let has_effects = match self.values[function.id().index()] {
+            Value::Builtin(entry) | Value::Method(entry, _) => match entry.meaning() {
+                Meaning::Function(signature) if !signature.acts => false,
+                _ => return,
+            },
+            Value::Object(def) | Value::Bound(def, _) => {
+                self.tree.node(self.heap[def].site).descendants().any(|node| match node.kind() {
+                    Kind::Call => !matches!(self.values[node.id().index() + 1], Value::Builtin(entry)
+                        if entry.section() == Section::BUILTINS && !matches!(entry.name(), "print" | "input")),
+                    Kind::Attribute | Kind::Subscript => node.access() != pedalier_source::Access::Load,
+                    kind => matches!(kind, Kind::Global | Kind::Nonlocal | Kind::Raise | Kind::Assert),
+                })
+            }
+            _ => true,
+        };
+        self.fail(expression, &self.fault(Problem::DroppedResult { has_effects }, (expression, value), None));
+    }
+
+    fn assignment(&mut self, node: Node<'t>) {
+        // Python does not evaluate the annotation of a local variable.
+        if let Some(annotation) = node.child(Field::Annotation).filter(|_| self.stack.is_empty()) {
+            self.read_annotation(annotation);
+        }
+        let Some(source) = node.child(Field::Value) else { return };
+        let value = self.evaluate(source);
+        for target in node.children().filter(|child| matches!(child.field(), Field::Target | Field::Targets))
+        {
+            if target.is(Kind::Name) {
+                self.note_type_change(target, self.slot_of(target).value, (source, value));
+            }
+            self.assign(target, (source, value));
+        }
+    }
+
+    /// Remarks on a value that replaces or joins one of another type.
+    pub(super) fn note_type_change(&mut self, place: Node<'t>, old: Value, new: Operand<'t>) {
+        let kind_of = |value| match self.heap.family(value) {
+            family if family.meets(Family::NUMBER) => family.or(Family::NUMBER),
+            family => family,
+        };
+        let (before, after) = (kind_of(old), kind_of(new.1));
+        if !before.meets(after) && !before.or(after).meets(Family::NONE) {
+            self.fail(place, &self.fault(Problem::TypeChange, new, Some((place, old))));
+        }
+    }
+
+    /// Stores a value in any kind of target.
+    pub(super) fn assign(&mut self, target: Node<'t>, source: Operand<'t>) {
+        let attempt = match target.kind() {
+            Kind::Tuple | Kind::List => return self.unpack(target, source),
+            Kind::Attribute => {
+                let owner = self.operand(part(target, Field::Value));
+                self.store_attribute(target, owner, source)
+            }
+            Kind::Subscript => {
+                let (owner, index) = self.subscript_parts(target);
+                self.store_item(owner, index, source.1)
+            }
+            _ => return self.bind(target, source.1),
+        };
+        self.see(target, source.1);
+        self.judge(target, attempt);
+    }
+
+    /// `+=` and its kin.
+    fn update(&mut self, node: Node<'t>) {
+        let target = part(node, Field::Target);
+        let combine = |walker: &mut Self, old: Value| {
+            let change = walker.operand(part(node, Field::Value));
+            let attempt = walker.binary(node, (target, old), change);
+            walker.judge(node, attempt)
+        };
+        let attempt = match target.kind() {
+            Kind::Attribute => {
+                let owner = self.operand(part(target, Field::Value));
+                self.attribute(target, owner).and_then(|old| {
+                    let new = combine(self, old);
+                    self.store_attribute(target, owner, (node, new))
+                })
+            }
+            Kind::Subscript => {
+                let (owner, index) = self.subscript_parts(target);
+                self.item(target, owner, index).and_then(|old| {
+                    let new = combine(self, old);
+                    self.store_item(owner, index, new)
+                })
+            }
+            _ => {
+                let old = self.read(target);
+                let new = combine(self, old);
+                return self.bind(target, new);
+            }
+        };
+        self.judge(target, attempt);
+    }
+
+    fn delete(&mut self, target: Node<'t>) {
+        match target.kind() {
+            Kind::Tuple | Kind::List => target.children().for_each(|inner| self.delete(inner)),
+            Kind::Subscript => {
+                let (owner, index) = self.subscript_parts(target);
+                let attempt = self.store_item(owner, index, Value::Never);
+                self.judge(target, attempt);
+            }
+            Kind::Attribute => self.give_away(part(target, Field::Value)),
+            _ => {
+                self.read(target);
+                self.set_slot(target, Slot { set_at: target.id(), ..Slot::UNSET });
+            }
+        }
+    }
+
+    fn return_statement(&mut self, node: Node<'t>) {
+        let result =
+            node.child(Field::Value).map_or((node, Value::None(node.id())), |value| self.operand(value));
+        if let Some(def) = self.stack.last().map(|def| self.tree.node(*def))
+            && let Some(annotation) = def.child(Field::Returns)
+            && !shape::is_generator(def)
+        {
+            self.check_annotation(node, def, annotation, result);
+        }
+        self.give_back(result.1);
+    }
+
+    fn if_statement(&mut self, node: Node<'t>) {
+        let fork = self.fork();
+        let mut otherwise = self.split(part(node, Field::Test)).1;
+        if self.is_live() && shape::completes_chain(node) {
+            otherwise.reach = Reach::Never;
+        }
+        self.block(node, Field::Body);
+        if node.child(Field::OrElse).is_some() && otherwise.reach > Reach::Never {
+            std::mem::swap(&mut self.state, &mut otherwise);
+            self.block(node, Field::OrElse);
+        }
+        self.meet(otherwise);
+        self.rejoin(fork);
+    }
+
+    fn assertion(&mut self, node: Node<'t>) {
+        let fork = self.fork();
+        let mut broken = self.split(part(node, Field::Test)).1;
+        std::mem::swap(&mut self.state, &mut broken);
+        if let Some(message) = node.child(Field::Msg).filter(|_| self.is_live()) {
+            self.evaluate(message);
+        }
+        self.state.reach = self.state.reach.min(Reach::PastError);
+        self.meet(broken);
+        self.rejoin(fork);
+    }
+
+    /// Runs code that an error may cut short, and gives every state from which it could.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self)) -> State {
+        let start = self.snapshot();
+        let outer = self.frame.raised.replace(Box::new(start));
+        work(self);
+        let mut raised =
+            std::mem::replace(&mut self.frame.raised, outer).map(|raised| *raised).unwrap_or_default();
+        raised.reach = raised.reach.min(Reach::Maybe);
+        if let Some(outer) = &mut self.frame.raised {
+            outer.absorb(&raised, &mut self.heap);
+        }
+        raised
+    }
+
+    fn guarded(&mut self, guard: Node<'t>) -> State {
+        let cannot_fail = |statement: &Node<'_>| {
+            statement.is(Kind::Assign)
+                && statement.children().all(|child| {
+                    child.size() == 1 && (child.field() == Field::Targets) == child.is(Kind::Name)
+                })
+        };
+        let mut body = guard.list(Field::Body).peekable();
+        while let Some(statement) = body.next_if(cannot_fail) {
+            self.statement(statement);
+        }
+        self.guards.push(guard);
+        let raised = self.attempt(|walker| body.for_each(|statement| walker.statement(statement)));
+        self.guards.pop();
+        raised
+    }
+
+    fn try_statement(&mut self, node: Node<'t>) {
+        if node.child(Field::FinalBody).is_none() {
+            return self.try_and_handle(node);
+        }
+        let raised = self.attempt(|walker| walker.try_and_handle(node));
+        if self.is_live() {
+            self.block(node, Field::FinalBody);
+        } else {
+            self.state = raised;
+            // Whatever left the block got this far, so names are given the benefit of the doubt.
+            self.state.slots.iter_mut().for_each(|slot| slot.may_be_unset = slot.value == Value::Never);
+            self.block(node, Field::FinalBody);
+            self.state.reach = Reach::Never;
+        }
+        // Jumps out of the block pass through `finally` too.
+        for binding in node.list(Field::FinalBody).flat_map(Node::descendants) {
+            self.blur_jumps(binding);
+        }
+    }
+
+    fn try_and_handle(&mut self, node: Node<'t>) {
+        let fork = self.fork();
+        let raised = self.guarded(node);
+        self.block(node, Field::OrElse);
+        for handler in node.list(Field::Handlers) {
+            let done = std::mem::take(&mut self.state);
+            self.state.absorb(&raised, &mut self.heap);
+            self.steps += raised.slots.len() as u64 / 16;
+            if let Some(caught) = handler.child(Field::Type).filter(|_| self.is_live()) {
+                self.evaluate(caught);
+            }
+            self.bind(handler, Value::Unknown);
+            self.block(handler, Field::Body);
+            self.set_slot(handler, Slot { set_at: handler.id(), ..Slot::UNSET });
+            self.meet(done);
+        }
+        self.rejoin(fork);
+    }
+
+    fn with_statement(&mut self, node: Node<'t>) {
+        let mut is_plain = true;
+        for item in node.list(Field::Items) {
+            let (source, manager) = self.operand(part(item, Field::Value));
+            self.heap.escape(manager);
+            let is_file = manager == Value::Native(Section::FILE);
+            is_plain &= is_file;
+            if let Some(target) = item.child(Field::Target) {
+                self.assign(target, (source, if is_file { manager } else { Value::Unknown }));
+            }
+        }
+        if !is_plain && (shape::swallows_errors(node) || self.tree.symbol("__exit__").is_some()) {
+            let mut raised = self.guarded(node);
+            raised.slots.iter_mut().for_each(|slot| slot.may_be_unset = slot.value == Value::Never);
+            self.meet(raised);
+        } else {
+            self.block(node, Field::Body);
+        }
+    }
+
+    fn match_statement(&mut self, node: Node<'t>) {
+        let subject = part(node, Field::Subject);
+        self.give_away(subject);
+        let tests_types = node
+            .list(Field::Cases)
+            .flat_map(|case| part(case, Field::Pattern).descendants())
+            .any(|pattern| {
+                matches!(pattern.kind(), Kind::MatchClass | Kind::MatchSequence | Kind::MatchMapping)
+            });
+        if tests_types {
+            subject.find_all(Kind::Name).for_each(|name| self.forget(name));
+        }
+        let (fork, mut done) = (self.fork(), State::default());
+        self.doubt();
+        for case in node.list(Field::Cases) {
+            let mut unmatched = if shape::is_catch_all(case) { State::default() } else { self.snapshot() };
+            for pattern in part(case, Field::Pattern).descendants() {
+                match pattern.kind() {
+                    Kind::Name => _ = self.read(pattern),
+                    Kind::MatchAs | Kind::MatchStar | Kind::MatchMapping => {
+                        self.bind(pattern, Value::Unknown)
+                    }
+                    _ => {}
+                }
+            }
+            if let Some(guard) = case.child(Field::Guard) {
+                let refused = self.split(guard).1;
+                unmatched.absorb(&refused, &mut self.heap);
+            }
+            self.block(case, Field::Body);
+            done.absorb(&std::mem::replace(&mut self.state, unmatched), &mut self.heap);
+        }
+        self.meet(done);
+        self.rejoin(fork);
+    }
+}
