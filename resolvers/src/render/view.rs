@@ -57,7 +57,7 @@ pub(super) struct Message<'a> {
     pub quote: Option<Quote>,
 }
 
-/// A test case, or a rule that has points.
+/// A test case, a rule that has points, or a section that has neither.
 pub(super) struct Row<'a> {
     pub name: String,
     /// Whether the name is a call or the like, and not a phrase.
@@ -127,7 +127,9 @@ impl<'a> View<'a> {
         let mut shown: Vec<&Feedback> = self.outcome.messages.iter().collect();
         shown.sort_by_cached_key(|shown| {
             let section = shown.section.as_ref()?;
-            report.feedback().iter().position(|feedback| feedback.section.as_ref() == Some(section))
+            let scored = report.sections().iter().map(|(name, _)| name);
+            let named = report.feedback().iter().filter_map(|feedback| feedback.section.as_ref());
+            scored.chain(named).position(|name| name == section)
         });
         let message = |feedback: &'a Feedback| Message {
             feedback,
@@ -165,7 +167,21 @@ impl<'a> View<'a> {
                 detail,
             })
         });
-        tests.chain(rules).collect()
+        let has_rows = |name: &String| {
+            let rules = report.feedback().iter().filter(|rule| rule.performance > Some(0.0));
+            let tests = report.tests().iter().map(|test| &test.section);
+            tests.chain(rules.map(|rule| &rule.section)).flatten().any(|section| section == name)
+        };
+        let sections =
+            report.sections().iter().filter(|(name, _)| !has_rows(name)).map(|(name, points)| Row {
+                name: one_line(name),
+                is_code: false,
+                passed: Verdict::of_section(report, name).correct,
+                points: *points,
+                hidden: false,
+                detail: None,
+            });
+        tests.chain(rules).chain(sections).collect()
     }
 
     /// How the student would refer to a line of the main file.

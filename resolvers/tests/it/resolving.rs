@@ -50,3 +50,18 @@ fn parts_are_read_in_their_own_order() {
         ["Advice: Advice", "Good: Part 1: Praise", "Problem: Part 2: Crash", "Problem: Part 10: Rule"]
     );
 }
+
+#[test]
+fn scored_parts_keep_their_order_and_their_points() {
+    let mut report = report();
+    ["Part 10", "Part 2", "Part 1"].into_iter().for_each(|name| report.add_section(name, 2.0));
+    let results = crate::json(Format::Gradescope, &Outcome::new(report, &Sectional::default()));
+    let output = results["output"].as_str().unwrap();
+    assert!(
+        output.find("Part 10:") < output.find("Part 2:") && output.find("Part 2:") < output.find("Part 1:")
+    );
+    let earned: Vec<_> =
+        results["tests"].as_array().unwrap().iter().map(|test| test["score"].clone()).collect();
+    assert_eq!(earned, [0.0, 0.0, 2.0]);
+    assert_eq!(results["score"], 2.0);
+}
