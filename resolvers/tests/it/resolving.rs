@@ -63,5 +63,5 @@ fn scored_parts_keep_their_order_and_their_points() {
     let earned: Vec<_> =
         results["tests"].as_array().unwrap().iter().map(|test| test["score"].clone()).collect();
     assert_eq!(earned, [0.0, 0.0, 2.0]);
-    assert_eq!(results["score"], 2.0);
+    assert_eq!(results["score"], 0.0, "a broken rule outside every part costs everything");
 }
