@@ -173,7 +173,12 @@ class Finder:
             _signal.setitimer(_signal.ITIMER_PROF, left + SECONDS_PER_MODULE, interval)
         if spec and name == "random" and not spec.origin.startswith(posix.getcwd()):
             load = spec.loader.exec_module
-            spec.loader.exec_module = lambda module: load(module) or seed(module)
+
+            def load_and_seed(module: object) -> None:
+                load(module)
+                seed(module)
+
+            spec.loader.exec_module = load_and_seed
         return spec
 
     paths: "Any" = sys.meta_path[-1]
