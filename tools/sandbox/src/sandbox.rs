@@ -49,6 +49,11 @@ pub struct Sandbox {
     session: Option<Session>,
 }
 
+/// Modules to [mock](Sandbox::mock_module) in every sandbox of a grader: the source of each, by
+/// name. A tool adds to them in [`Tool::announce`](pedalier_core::Tool::announce).
+#[derive(Clone, Debug, Default)]
+pub struct StandIns(pub std::collections::BTreeMap<&'static str, &'static str>);
+
 /// A module or function to replace with this code, or else to block.
 struct Patch {
     mode: Mode,
@@ -88,12 +93,18 @@ impl Sandbox {
     pub fn new(context: &Context, submission: &Submission) -> Sandbox {
         let others = submission.files().skip(usize::from(submission.main().is_some()));
         let data = |file: &File| Data { name: file.name().to_owned(), bytes: file.bytes().into() };
+        let stand_ins = context.announced::<StandIns>().into_iter().flat_map(|all| &all.0);
+        let mock = |(name, source): (&&str, &&str)| Patch {
+            mode: Mode::Statements,
+            name: (*name).to_owned(),
+            code: Some((*source).to_owned()),
+        };
         Sandbox {
             pool: Pool::of(context),
             main: submission.main().cloned(),
             others: others.filter(|file| is_within_folder(file.name())).map(data).collect(),
             supplied: Vec::new(),
-            patches: Vec::new(),
+            patches: stand_ins.map(mock).collect(),
             before: Vec::new(),
             input: None,
             coverage: false,
