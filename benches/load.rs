@@ -3,15 +3,19 @@
 //! `cargo bench --bench load -- [SECONDS]` sends requests for that long in each of three phases.
 //! The clients share the machine with the server.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{SocketAddr, TcpStream};
+#[path = "support/client.rs"]
+mod client;
+
+use std::net::SocketAddr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use pedalier::prelude::*;
 use pedalier::server::{Exercises, Options, Server};
-use serde_json::{Value, json};
+use serde_json::Value;
+
+use self::client::Client;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -23,31 +27,6 @@ const RIGHT: Program = ("def total(xs):\n    t = 0\n    for x in xs:\n        t 
 const WRONG: Program = ("def total(xs):\n    t = 0\n    for x in xs:\n        t = x\n    return t\n", 0.5);
 const ENDLESS: Program =
     ("def total(xs):\n    i = 0\n    while i <= len(xs):\n        i *= 2\n    return i\n", 0.0);
-
-struct Client(BufReader<TcpStream>);
-
-impl Client {
-    fn connect(address: SocketAddr) -> io::Result<Client> {
-        let stream = TcpStream::connect(address)?;
-        stream.set_read_timeout(Some(Duration::from_secs(120)))?;
-        Ok(Client(BufReader::new(stream)))
-    }
-
-    /// The status and the body.
-    fn post(&mut self, action: &str, code: &str) -> io::Result<(String, Vec<u8>)> {
-        let body = json!({ "code": code }).to_string();
-        let head =
-            format!("Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {}", body.len());
-        let request = format!("POST /api/exercises/total/{action} HTTP/1.1\r\n{head}\r\n\r\n{body}");
-        self.0.get_mut().write_all(request.as_bytes())?;
-        let mut head = String::new();
-        while self.0.read_line(&mut head)? > 2 {}
-        let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
-        let mut body = vec![0; length.ok_or(io::ErrorKind::UnexpectedEof)?];
-        self.0.read_exact(&mut body)?;
-        Ok((head[9..12].to_owned(), body))
-    }
-}
 
 /// Prints one line of figures. It panics on any answer that is missing, refused or wrongly graded.
 fn load(name: &str, address: SocketAddr, time: Duration, action: &str, clients: usize, programs: &[Program]) {
@@ -94,7 +73,7 @@ fn main() -> Result<(), GraderError> {
     // Each endless submission costs two seconds of CPU, and those in hand must end with the phase.
     let grader = grader.time_limit(0.5);
     let server = Server::start(
-        Exercises::fixed([("total", grader.build()?)]),
+        Exercises::fixed([("bench", grader.build()?)]),
         Options { port: 0, ..Options::default() },
     )?;
     let address = server.address();

@@ -5,7 +5,9 @@ use pedalier::prelude::*;
 fn main() -> ExitCode {
     Grader::new("Sum a list")
         .folder(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/total"))
-        .instructions("Write `total(numbers)`, which adds up a list of numbers with a loop. Do not use `sum`.")
+        .instructions(
+            "Write `total(numbers)`, which adds up a list of numbers with a loop. Do not use `sum`.",
+        )
         .starter("def total(numbers):\n    pass\n")
         .tool(PreventCall::new("sum"))
         .tool(

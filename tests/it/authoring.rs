@@ -9,14 +9,22 @@ use crate::support::{Desk, HALF, RIGHT, assert_says};
 #[test]
 fn test_tells_misses_from_false_alarms() {
     let desk = Desk::new();
-    desk.write("solutions/plain.py", RIGHT).write("samples/loops.py", format!("# expect: label=loops score=0.5 line=2\n{HALF}"));
+    desk.write("solutions/plain.py", RIGHT)
+        .write("samples/loops.py", format!("# expect: label=loops score=0.5 line=2\n{HALF}"));
     let run = desk.run("test grader.toml");
-    assert_eq!((run.status, &*run.stdout), (0, "1 solution and 1 sample: 0 false alarms, 0 missed, 0 ungraded\n"));
+    assert_eq!(
+        (run.status, &*run.stdout),
+        (0, "1 solution and 1 sample: 0 false alarms, 0 missed, 0 ungraded\n")
+    );
 
-    desk.write("solutions/looping.py", HALF).write("samples/fine.py", format!("# expect: label=silent\n{RIGHT}"));
+    desk.write("solutions/looping.py", HALF)
+        .write("samples/fine.py", format!("# expect: label=silent\n{RIGHT}"));
     let run = desk.run("test grader.toml");
     assert_eq!(run.status, 1);
-    assert_says(&run.stdout, &["False Alarm: solutions/looping.py", "Miss: samples/fine.py", "1 false alarm, 1 missed"]);
+    assert_says(
+        &run.stdout,
+        &["False Alarm: solutions/looping.py", "Miss: samples/fine.py", "1 false alarm, 1 missed"],
+    );
 }
 
 #[test]
@@ -46,13 +54,17 @@ fn explain_shows_examples_and_suggests_a_label() {
 #[test]
 fn labels_are_unique() {
     let mut seen = HashSet::new();
-    let repeated: Vec<_> = pedalier::labels().into_iter().map(|(_, label)| label.name).filter(|name| !seen.insert(*name)).collect();
+    let repeated: Vec<_> = pedalier::labels()
+        .into_iter()
+        .map(|(_, label)| label.name)
+        .filter(|name| !seen.insert(*name))
+        .collect();
     assert_eq!(repeated, [""; 0]);
 }
 
 #[test]
 fn each_static_labels_examples_get_it_and_lose_it() {
-    let grader = Grader::new("").build().unwrap();
+    let grader = Grader::new("").tool(Mistakes::all()).build().unwrap();
     let fires = |label: &str, code: &str| grader.grade(&Submission::from_code(code)).report.has(label);
     for (group, label) in pedalier::labels() {
         if ["Source", "TIFA", "Mistakes"].contains(&group) && !label.wrong.is_empty() {
@@ -65,11 +77,18 @@ fn each_static_labels_examples_get_it_and_lose_it() {
 fn every_command_has_an_example_and_completes() {
     let desk = Desk::new();
     let (help, completions) = (desk.run("--help").stdout, desk.run("completions bash").stdout);
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|name| !["", "help"].contains(name)).collect();
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
     assert!(commands.contains(&"grade"));
     for command in commands {
-        assert_says(&desk.run(&format!("{command} --help")).stdout, &["Example", &format!("pedalier {command}")]);
+        assert_says(
+            &desk.run(&format!("{command} --help")).stdout,
+            &["Example", &format!("pedalier {command}")],
+        );
         assert_says(&completions, &[command]);
     }
 }

@@ -18,12 +18,20 @@ fn canvas_class() -> Desk {
 #[test]
 fn one_command_gives_the_gradebook_the_feedback_and_the_report() {
     let desk = canvas_class();
-    let run = desk.run("grade grader.toml submissions.zip --format csv -o grades.csv --feedback out --report class.html");
+    let run = desk.run(
+        "grade grader.toml submissions.zip --format csv -o grades.csv --feedback out --report class.html",
+    );
     assert_eq!((run.status, &*run.stdout), (0, ""));
     assert_says(&run.stderr, &["2 submissions: 1 correct, 1 incorrect, 0 ungraded; mean score 75%"]);
-    assert_says(&desk.read("grades.csv"), &["two_102,two,102,,,incorrect,0.5,1,2,loops,1,No loop is needed."]);
+    assert_says(
+        &desk.read("grades.csv"),
+        &["two_102,two,102,,,incorrect,0.5,1,2,loops,1,No loop is needed."],
+    );
     assert_says(&desk.read("out/two_102.txt"), &["No loop is needed."]);
-    assert_says(&desk.read("class.html"), &["Say hello", "To reteach:</b> Not every program repeats.", "while input():"]);
+    assert_says(
+        &desk.read("class.html"),
+        &["Say hello", "To reteach:</b> Not every program repeats.", "while input():"],
+    );
 }
 
 #[test]
@@ -43,13 +51,19 @@ fn a_canvas_gradebook_is_filled_in_however_it_was_saved() {
     let filled = "\u{feff}Student,ID,SIS User ID,Section,Lab 1 (55),Lab 2 (56),Final Score\n    Points Possible,,,,5.00,8.00,(read only)\n\
         \"One, Student\",101,a1,A,5,8,50\n\"Two, Student\",102,a2,A,4,4,40\n'=Three,103,a3,A,-1,3,0\n";
     let fill = |column: &str| {
-        let output = desk.command("grade grader.toml submissions.zip --gradebook canvas.csv --column").arg(column).output();
+        let output = desk
+            .command("grade grader.toml submissions.zip --gradebook canvas.csv --column")
+            .arg(column)
+            .output();
         String::from_utf8(output.unwrap().stdout).unwrap()
     };
     assert_eq!(fill("lab 2"), filled);
     desk.write("canvas.csv", format!("\u{feff}{}", CANVAS.replace('\n', "\r\n")));
     assert_eq!(fill("Lab 2 (56)"), filled);
-    desk.write("canvas.csv", "Student;ID;Section;Lab 1 (55)\nPoints Possible;;;5,00\nTwo, Student;102;A;\nOne;101;A;\n");
+    desk.write(
+        "canvas.csv",
+        "Student;ID;Section;Lab 1 (55)\nPoints Possible;;;5,00\nTwo, Student;102;A;\nOne;101;A;\n",
+    );
     assert_says(&fill("Lab 1"), &["Two, Student;102;A;2,5\n"]);
 }
 
@@ -68,12 +82,16 @@ fn an_unclear_gradebook_is_refused_and_a_missing_student_is_named() {
 #[test]
 fn a_moodle_worksheet_is_filled_in_and_an_ungraded_cell_is_left() {
     let desk = Desk::new();
-    desk.write("all/A_11_assignsubmission_file/hello.py", HALF).write("all/B_12_assignsubmission_file/hello.ipynb", "{");
+    desk.write("all/A_11_assignsubmission_file/hello.py", HALF)
+        .write("all/B_12_assignsubmission_file/hello.ipynb", "{");
     let titles = "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n";
     desk.write("sheet.csv", format!("{titles}Participant 11,A,,20.00,-\nParticipant 12,B,,20.00,-\n"));
     let run = desk.run("grade grader.toml all --gradebook sheet.csv -o sheet.csv");
     assert_eq!(run.status, 2);
-    assert_eq!(desk.read("sheet.csv"), format!("\u{feff}{titles}Participant 11,A,10,20.00,-\nParticipant 12,B,,20.00,-\n"));
+    assert_eq!(
+        desk.read("sheet.csv"),
+        format!("\u{feff}{titles}Participant 11,A,10,20.00,-\nParticipant 12,B,,20.00,-\n")
+    );
 }
 
 #[test]
@@ -81,9 +99,12 @@ fn shards_merge_into_the_whole_runs_gradebook_and_report() {
     let desk = canvas_class();
     let whole = desk.run("grade grader.toml submissions.zip --format csv --report whole.html");
     for shard in 1..=2 {
-        desk.run(&format!("grade grader.toml submissions.zip --format json --shard {shard}/2 -o {shard}.json"));
+        desk.run(&format!(
+            "grade grader.toml submissions.zip --format json --shard {shard}/2 -o {shard}.json"
+        ));
     }
-    let merged = desk.command("merge 1.json 2.json --report merged.html --title").arg("Say hello").output().unwrap();
+    let merged =
+        desk.command("merge 1.json 2.json --report merged.html --title").arg("Say hello").output().unwrap();
     assert_eq!(String::from_utf8(merged.stdout).unwrap(), whole.stdout);
     assert_eq!(desk.read("merged.html"), desk.read("whole.html"));
     assert_says(&desk.run("merge 1.json 1.json").stderr, &["twice"]);
@@ -97,7 +118,13 @@ fn results_of_format_version_1_still_open() {
     let desk = Desk::new();
     desk.write("saved.json", include_str!("../data/results-v1.json"));
     let run = desk.run("merge saved.json --report class.html");
-    assert_says(&run.stdout, &["one_101,one,101,,late,incorrect,0.5,1,2,wrong_value,2,", "two.py,,,,,ungraded,,,,unreadable_submission"]);
+    assert_says(
+        &run.stdout,
+        &[
+            "one_101,one,101,,late,incorrect,0.5,1,2,wrong_value,2,",
+            "two.py,,,,,ungraded,,,,unreadable_submission",
+        ],
+    );
     assert_says(&desk.read("class.html"), &["Hidden test 1", "Add a missing `return`"]);
 }
 

@@ -18,7 +18,10 @@ fn listing(folder: &str) -> impl Iterator<Item = PathBuf> {
 
 fn pages() -> Vec<(PathBuf, String)> {
     let pages = listing("docs").filter(|path| path.extension().is_some_and(|ending| ending == "md"));
-    pages.chain([project("README.md")]).map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+    pages
+        .chain([project("README.md")])
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
 }
 
 fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
@@ -31,7 +34,9 @@ fn every_grader_file_in_the_manual_loads() {
     for (path, page) in pages() {
         for block in blocks(&page, "toml").into_iter().filter(|block| !block.starts_with("# Cargo.toml")) {
             let loaded = Grader::load(desk.write("g.toml", block).path("g.toml"));
-            let built = loaded.and_then(|grader| if block.starts_with("# needs files") { Ok(()) } else { grader.build().map(drop) });
+            let built = loaded.and_then(|grader| {
+                if block.starts_with("# needs files") { Ok(()) } else { grader.build().map(drop) }
+            });
             built.unwrap_or_else(|error| panic!("{}: {error}\n{block}", path.display()));
         }
     }
@@ -48,9 +53,14 @@ fn every_page_with_rust_is_a_doctest() {
 #[test]
 fn every_link_in_the_manual_leads_somewhere() {
     for (path, page) in pages() {
-        let prose: String = page.split("```").step_by(2).flat_map(|text| text.split('`').step_by(2)).collect();
+        let prose: String =
+            page.split("```").step_by(2).flat_map(|text| text.split('`').step_by(2)).collect();
         for target in prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(target.contains("://") || path.with_file_name(target).exists() || target.is_empty(), "{}: {target}", path.display());
+            assert!(
+                target.contains("://") || path.with_file_name(target).exists() || target.is_empty(),
+                "{}: {target}",
+                path.display()
+            );
         }
     }
 }
@@ -65,7 +75,8 @@ fn the_generated_pages_are_current() {
 
 #[test]
 fn every_example_grader_file_passes_its_own_test() {
-    let graders: Vec<_> = listing("examples").map(|folder| folder.join("grader.toml")).filter(|path| path.exists()).collect();
+    let graders: Vec<_> =
+        listing("examples").map(|folder| folder.join("grader.toml")).filter(|path| path.exists()).collect();
     assert!(graders.len() >= 3);
     for grader in graders.iter().filter(|path| !path.parent().unwrap().ends_with("custom_tool")) {
         let output = Desk::new().command("test").arg(grader).output().unwrap();

@@ -76,9 +76,13 @@ const EVENTS: &str = "\u{feff}EventType,EventID,SubjectID,ToolInstances,CodeStat
 #[test]
 fn progsnap_code_comes_from_a_table_or_from_folders() {
     let desk = Desk::new();
-    desk.write("table/MainTable.csv", EVENTS).write("table/CodeStates/CodeStates.csv", format!("CodeStateID,Code\r\na,\"{RIGHT}\"\r\nb,\"{HALF}\"\r\n"));
+    desk.write("table/MainTable.csv", EVENTS).write(
+        "table/CodeStates/CodeStates.csv",
+        format!("CodeStateID,Code\r\na,\"{RIGHT}\"\r\nb,\"{HALF}\"\r\n"),
+    );
     desk.write("folders/MainTable.csv", EVENTS).write("folders/CodeStates/a/answer.py", RIGHT);
-    desk.write("folders/CodeStates/a/!on_run.py", "x = 1").write("folders/CodeStates/group/b/answer.py", HALF);
+    desk.write("folders/CodeStates/a/!on_run.py", "x = 1")
+        .write("folders/CodeStates/group/b/answer.py", HALF);
     for data in ["table", "folders"] {
         assert_eq!(desk.scores(&format!("{data} --problem hello")), ["s1/hello/2 0.5", "s1/hello/3 1.0"]);
         assert_eq!(desk.json(&format!("check {data}")).len(), 3);

@@ -28,7 +28,10 @@ fn toml_and_json_give_the_same_grade_however_they_were_saved() {
 fn a_fault_names_the_file_the_place_and_the_fix() {
     let tool = |keys: &str| format!("[[tool]]\ntype = 'source'\n\n[[tool]]\n{keys}");
     let faults: [(String, &[&str]); 13] = [
-        ("title = 'x'\ntime_limt = 1".into(), &["g.toml: line 2", "no key `time_limt`", "did you mean `time_limit`?"]),
+        (
+            "title = 'x'\ntime_limt = 1".into(),
+            &["g.toml: line 2", "no key `time_limt`", "did you mean `time_limit`?"],
+        ),
         ("\ntime_limit = 'long'".into(), &["line 2", "time_limit", "invalid type"]),
         ("time_limit = -1".into(), &["`time_limit` cannot be -1"]),
         ("unconfined = true".into(), &["no key `unconfined`"]),
@@ -38,10 +41,18 @@ fn a_fault_names_the_file_the_place_and_the_fix() {
         ("mute = ['unused_varaible']".into(), &["did you mean `unused_variable`?"]),
         ("[promote]\nstyle = 'hihg'".into(), &["line 2", "did you mean `high`?"]),
         (tool("type = 'patern'"), &["line 5", "tool 2", "did you mean `pattern`?"]),
-        (tool("type = 'pattern'\npattern = 'x'\nwhen = 'found'\nmistak = 'y'"), &["line 8", "did you mean `mistake`?"]),
-        (tool("type = 'pattern'\npattern = 'for x'\nwhen = 'found'\nmistake = 'y'"), &["g.toml: tool 2 (pattern)"]),
         (
-            tool("type = 'unit_test'\ncases = [\n{ call = 'f()', expect = '1' },\n{ call = 'f()', expect = 2 },\n]"),
+            tool("type = 'pattern'\npattern = 'x'\nwhen = 'found'\nmistak = 'y'"),
+            &["line 8", "did you mean `mistake`?"],
+        ),
+        (
+            tool("type = 'pattern'\npattern = 'for x'\nwhen = 'found'\nmistake = 'y'"),
+            &["g.toml: tool 2 (pattern)"],
+        ),
+        (
+            tool(
+                "type = 'unit_test'\ncases = [\n{ call = 'f()', expect = '1' },\n{ call = 'f()', expect = 2 },\n]",
+            ),
             &["line 8", "tool 2, cases 2, expect", "in quotes"],
         ),
     ];
@@ -52,7 +63,8 @@ fn a_fault_names_the_file_the_place_and_the_fix() {
 
 #[test]
 fn adjustments_and_the_resolver_come_from_the_file() {
-    let text = "resolver = 'full'\nsuppress = ['action_after_return']\n[reword.unused_variable]\nmistake = 'Spare!'";
+    let text =
+        "resolver = 'full'\nsuppress = ['action_after_return']\n[reword.unused_variable]\nmistake = 'Spare!'";
     let code = "def f():\n    spare = 1\n    return 1\n    print(2)\n";
     let outcome = load("g.toml", text).unwrap().grade(&Submission::from_code(code));
     assert!(!outcome.report.has("action_after_return"));

@@ -10,7 +10,8 @@ use crate::support::{Desk, HALF, RIGHT, assert_says, text, zip};
 #[test]
 fn a_folder_is_one_submission_per_file_without_the_clutter() {
     let desk = Desk::new();
-    desk.write("class/Zoé B.PY", format!("\u{feff}{}", HALF.replace('\n', "\r\n"))).write("class/ada.py", RIGHT);
+    desk.write("class/Zoé B.PY", format!("\u{feff}{}", HALF.replace('\n', "\r\n")))
+        .write("class/ada.py", RIGHT);
     desk.write("class/.DS_Store", "x").write("class/__MACOSX/._ada.py", "x").write("class/README.md", "x");
     assert_eq!(desk.scores("class"), ["class/Zoé B.PY 0.5", "class/ada.py 1.0"]);
 }
@@ -18,9 +19,13 @@ fn a_folder_is_one_submission_per_file_without_the_clutter() {
 #[test]
 fn standard_input_is_a_submission() {
     let desk = Desk::new();
-    let mut child = desk.command("check - --format json").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        desk.command("check - --format json").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(b"print(nmae)\n").unwrap();
-    assert_says(&String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap(), &["initialization_problem"]);
+    assert_says(
+        &String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap(),
+        &["initialization_problem"],
+    );
 }
 
 #[test]
@@ -45,7 +50,8 @@ fn every_student_with_a_folder_gets_a_row() {
 #[test]
 fn a_folder_is_one_project_only_when_its_files_import_each_other() {
     let desk = Desk::new();
-    desk.write("work/hello.py", "from words import HELLO\nprint(HELLO)").write("work/words.py", "HELLO = 'hi'");
+    desk.write("work/hello.py", "from words import HELLO\nprint(HELLO)")
+        .write("work/words.py", "HELLO = 'hi'");
     assert_eq!(desk.scores("work"), ["work 1.0"]);
     desk.write("work/hello (2).py", HALF);
     assert_eq!(desk.scores("work").len(), 3);
@@ -59,7 +65,9 @@ fn a_link_is_never_followed() {
     use std::os::unix::fs::symlink;
 
     let desk = Desk::new();
-    desk.write("private/hello.py", "print('the solution')").write("class/a/notes.txt", "").write("class/b/notes.txt", "");
+    desk.write("private/hello.py", "print('the solution')")
+        .write("class/a/notes.txt", "")
+        .write("class/b/notes.txt", "");
     symlink(desk.path("private/hello.py"), desk.path("class/a/hello.py")).unwrap();
     symlink(desk.path("private"), desk.path("class/b/inner")).unwrap();
     symlink(desk.path("private/hello.py"), desk.path("class/c.py")).unwrap();
@@ -72,10 +80,19 @@ fn a_link_is_never_followed() {
 fn an_archive_stays_inside_itself_and_within_the_limit() {
     let desk = Desk::new();
     let bomb = vec![b' '; pedalier::input::MAX_SUBMISSION_BYTES as usize + 1];
-    desk.write("in/all.zip", zip(&[("../escape.py", RIGHT.as_bytes()), ("bomb.py", &bomb), ("torn.zip", b"PK")]));
-    assert_eq!(desk.scores("in/all.zip"), ["in/all.zip/bomb.py null", "in/all.zip/escape.py 1.0", "in/all.zip/torn.zip null"]);
+    desk.write(
+        "in/all.zip",
+        zip(&[("../escape.py", RIGHT.as_bytes()), ("bomb.py", &bomb), ("torn.zip", b"PK")]),
+    );
+    assert_eq!(
+        desk.scores("in/all.zip"),
+        ["in/all.zip/bomb.py null", "in/all.zip/escape.py 1.0", "in/all.zip/torn.zip null"]
+    );
     assert!(!desk.path("escape.py").exists());
-    assert_says(&desk.run("grade grader.toml in/all.zip").stderr, &["larger than 64 MB", "not a readable zip"]);
+    assert_says(
+        &desk.run("grade grader.toml in/all.zip").stderr,
+        &["larger than 64 MB", "not a readable zip"],
+    );
 }
 
 #[test]
@@ -122,7 +139,8 @@ fn shards_cover_the_batch_once_and_threads_change_no_byte() {
     for number in 0..3000 {
         desk.write(&format!("class/{number}.py"), if number % 3 == 0 { HALF } else { RIGHT });
     }
-    let printed = |options: &str| desk.run(&format!("grade grader.toml class --format json {options}")).stdout;
+    let printed =
+        |options: &str| desk.run(&format!("grade grader.toml class --format json {options}")).stdout;
     let whole = printed("--jobs 1");
     assert_eq!(printed("--jobs 4"), whole);
     let shards = ["1/3", "2/3", "3/3"].map(|shard| printed(&format!("--shard {shard}"))).concat();

@@ -5,7 +5,10 @@ use crate::seeded;
 
 #[test]
 fn braces_that_name_no_field_stay() {
-    assert_eq!(message!("Write `{}` or {other}, not {this}.", this = "that").to_string(), "Write `{}` or {other}, not that.");
+    assert_eq!(
+        message!("Write `{}` or {other}, not {this}.", this = "that").to_string(),
+        "Write `{}` or {other}, not that."
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use pedalier_core::{
-    Attempts, Category, Feedback, GraderError, Outcome, Part, PipelineBuilder, Priority, Report, Stage, Table, Tool, ToolResult,
-    Verdict, Wording, message,
+    Attempts, Category, Feedback, GraderError, Outcome, Part, PipelineBuilder, Priority, Report, Stage,
+    Table, Tool, ToolResult, Verdict, Wording, message,
 };
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +45,9 @@ impl Tool for TooShort {
         if let Some(&LineCount(count @ 0..3)) = report.result() {
             let table = Table { header: vec!["lines".into()], rows: vec![vec![count.to_string()]] };
             let mistake = message!("Only {count}, up to {line}.", count = count, line = Part::Line(1));
-            report.add(Feedback::new("short").at(1).mistake(mistake).hint("Write more.").hint(Part::from(table)));
+            report.add(
+                Feedback::new("short").at(1).mistake(mistake).hint("Write more.").hint(Part::from(table)),
+            );
         }
         Ok(())
     }
@@ -88,7 +90,10 @@ fn an_unmet_need_is_refused_with_the_fix() {
     let mut tools = PipelineBuilder::default();
     tools.add_tool(Box::new(TooShort));
     let error = tools.build().unwrap_err().to_string();
-    assert!(error.starts_with("tool 1 (TooShort)") && error.ends_with("add `count_lines` above it"), "{error}");
+    assert!(
+        error.starts_with("tool 1 (TooShort)") && error.ends_with("add `count_lines` above it"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -101,7 +106,8 @@ fn a_report_round_trips_through_json_with_its_results() {
 
 #[test]
 fn a_panic_or_an_error_leaves_the_result_ungraded_and_later_tools_running() {
-    let faults: [fn(&mut Report) -> Result<(), GraderError>; 2] = [|_| panic!("oops"), |_| Err(GraderError::new("oops"))];
+    let faults: [fn(&mut Report) -> Result<(), GraderError>; 2] =
+        [|_| panic!("oops"), |_| Err(GraderError::new("oops"))];
     for fault in faults {
         let mut tools = PipelineBuilder::default();
         tools.adjustments.suppress.push("system".into());
@@ -124,7 +130,8 @@ fn suppressed_feedback_is_not_scored_but_muted_feedback_is() {
 
 #[test]
 fn promoting_a_label_shows_it_at_its_new_rank() {
-    let report = adjusted(|changes| changes.promote.extend([("aside".into(), Priority::As(Category::Syntax))]));
+    let report =
+        adjusted(|changes| changes.promote.extend([("aside".into(), Priority::As(Category::Syntax))]));
     assert_eq!(shown(report), ["aside", "short"]);
 }
 
@@ -139,7 +146,8 @@ fn new_words_can_use_the_old_fields() {
 #[test]
 fn hints_and_advice_come_with_later_attempts() {
     let mut tools = tools();
-    tools.adjustments.attempts = Attempts { hints_from: vec![2, 4], stuck_from: Some(6), stuck_message: None };
+    tools.adjustments.attempts =
+        Attempts { hints_from: vec![2, 4], stuck_from: Some(6), stuck_message: None };
     let pipeline = tools.build().unwrap();
     let help = |submission| {
         let outcome = Outcome::new(pipeline.run(submission), &Everything);

@@ -80,7 +80,13 @@ fn a_note_leaves_the_grade_standing_and_is_not_shown() {
 }
 
 fn any_feedback() -> impl Strategy<Value = Feedback> {
-    let categories = prop::sample::select(vec![Category::Syntax, Category::Instructor, Category::Runtime, Category::Style, Category::Positive]);
+    let categories = prop::sample::select(vec![
+        Category::Syntax,
+        Category::Instructor,
+        Category::Runtime,
+        Category::Style,
+        Category::Positive,
+    ]);
     let bases = prop::sample::select(vec![Basis::Rule, Basis::Analysis, Basis::Test]);
     (categories, bases, prop::option::of(0u8..4)).prop_map(|(category, basis, points)| Feedback {
         performance: points.map(f64::from),
