@@ -13,7 +13,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use criterion::{Criterion, SamplingMode};
 use pedalier::prelude::*;
 use pedalier::server::{Exercises, Options, Server};
 use serde_json::{Value, json};
@@ -140,9 +140,10 @@ fn batch_sizes(criterion: &mut Criterion) {
     }
 }
 
-criterion_group! {
-    name = benches;
-    config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(100)).measurement_time(Duration::from_millis(500)).nresamples(1000);
-    targets = program_lengths, batch_sizes
+fn main() {
+    let brief =
+        Criterion::default().sample_size(10).nresamples(1000).warm_up_time(Duration::from_millis(100));
+    let mut criterion = brief.measurement_time(Duration::from_millis(500)).configure_from_args();
+    program_lengths(&mut criterion);
+    batch_sizes(&mut criterion);
 }
-criterion_main!(benches);

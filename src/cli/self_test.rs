@@ -13,7 +13,7 @@ use crate::input::{Batch, ReadOptions};
 
 const NOTE: &str = "expect:";
 const HOW_TO_NOTE: &str =
-    "start it with `# expect: correct`, or with a line like `# expect: label=wrong_value score=0.5`";
+    "start it with `# expect: correct`, or with a line like `# expect: label=wrong_result score=0.5`";
 
 /// A noted score may be rounded to two places.
 const SCORE_TOLERANCE: f64 = 0.005 + 1e-9;

@@ -1,4 +1,4 @@
-# expect: label=wrong_value score=0.25
+# expect: label=wrong_result score=0.25
 def total(numbers):
     result = 0
     for i in range(1, len(numbers)):

@@ -1,4 +1,4 @@
-# expect: label=wrong_value score=0.5
+# expect: label=wrong_result score=0.5
 def count_vowels(text):
     count = 0
     for letter in text:
