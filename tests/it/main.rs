@@ -8,4 +8,5 @@ mod docs;
 mod exports;
 mod grader_files;
 mod inputs;
+mod matching;
 mod support;

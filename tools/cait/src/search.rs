@@ -30,6 +30,9 @@ const STEPS_PER_LOOKUP: usize = 8;
 
 const BLOCK_FIELDS: [Field; 3] = [Field::Body, Field::OrElse, Field::FinalBody];
 
+/// The commonest statements that hold no block.
+const SIMPLE_STATEMENTS: [Kind; 4] = [Kind::Assign, Kind::AugAssign, Kind::Expr, Kind::Return];
+
 /// The state of one step.
 #[derive(Clone, Copy)]
 struct Slot {
@@ -154,20 +157,22 @@ impl<'a> Search<'a> {
 
     fn next_root(&mut self) -> Option<Node<'a>> {
         let tree: &'a Tree = self.tree;
-        let mut nodes = self.starts.by_ref().map(|index| tree.node(NodeId(index)));
-        match self.pattern.steps[0].shape {
+        let mut nodes = self.starts.clone().map(|index| tree.node(NodeId(index)));
+        let root = match self.pattern.steps[0].shape {
             Shape::Like(kind) => nodes.find(|node| node.is(kind)),
             // CPython's tree has no such nodes.
             _ => nodes
                 .find(|node| !matches!(node.kind(), Kind::Comparison | Kind::DictEntry | Kind::Identifier)),
-        }
+        };
+        self.starts.start = root.map_or(self.starts.end, |root| root.id().0 + 1);
+        root
     }
 
     /// The first statement of the next block.
     fn next_block(&mut self) -> Option<Node<'a>> {
         while !self.starts.is_empty() {
             let owner = self.node(NodeId(self.starts.start));
-            if owner.kind().is_expression() {
+            if owner.kind().is_expression() || SIMPLE_STATEMENTS.contains(&owner.kind()) {
                 self.starts.start += owner.size() as u32;
             } else if let Some(field) = BLOCK_FIELDS.get(self.block) {
                 self.block += 1;

@@ -83,6 +83,19 @@ fn nodes_know_what_they_contain() {
 }
 
 #[test]
+fn top_level_names_know_their_types() -> Result<(), GraderError> {
+    let mut report = report("x = []\nx = 'a'\ndef f():\n    y = 1");
+    report.apply(pedalier_tifa::Tifa::default())?;
+    let found = report.find_matches("_v_ = ___")?;
+    let (x, y) = (found[0].node("_v_").unwrap(), found[2].node("_v_").unwrap());
+    assert_eq!(x.get_data_type(&report), Some(pedalier_tifa::Type::Str));
+    assert_eq!(["list", "int"].map(|name| x.was_type(&report, name)), [Some(true), Some(false)]);
+    assert_eq!(x.get_data_state(&report).map(|state| (state.set, state.read)), Some((true, false)));
+    assert_eq!(y.get_data_state(&report), None);
+    Ok(())
+}
+
+#[test]
 fn numeric_conditions_are_compared_by_meaning() {
     for (code, condition, same) in [
         ("1 < t < 5", "x > 1 and x < 5", true),
