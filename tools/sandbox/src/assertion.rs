@@ -179,7 +179,7 @@ impl Run {
         Ok(self.output_claim(rule, "print anything that matches `{text}`"))
     }
 
-    /// The student's code raised this class of exception, or one that inherits from it.
+    /// It raised this class of exception, or one that inherits from it.
     pub fn raises(&self, class: &str) -> Assertion<'_> {
         let raised = self.raised(class);
         let truth = (raised || self.succeeded()).then_some(raised);

@@ -145,10 +145,14 @@ impl Run {
         if let Ending::Raised(exception) = &self.ending { Some(exception) } else { None }
     }
 
-    /// Whether the student's code raised `class`. A missing or ill-fitting function does not count.
+    /// Whether it raised `class`. A missing or ill-fitting function counts only if its very class is named.
     pub(crate) fn raised(&self, class: &str) -> bool {
+        const MISSING: [&str; 3] = ["NameError", "AttributeError", "TypeError"];
         match &self.ending {
-            Ending::Raised(error) => error.is(class) && !error.frames.is_empty(),
+            Ending::Raised(error) if error.frames.is_empty() && MISSING.contains(&error.class.as_str()) => {
+                error.class == class
+            }
+            Ending::Raised(error) => error.is(class),
             ending => *ending == Ending::Exited && class == "SystemExit",
         }
     }

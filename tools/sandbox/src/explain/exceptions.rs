@@ -1,8 +1,8 @@
 //! Explains an exception.
 
 use pedalier_core::words::{near_miss, shorten};
-use pedalier_core::{Component, Feedback, Part, Report, message};
-use pedalier_source::{Field, Kind, Node, SourceReport, Tree};
+use pedalier_core::{Component, Feedback, Part, Report, TestCalls, message};
+use pedalier_source::{Access, Field, Kind, Node, SourceReport, Tree};
 
 use super::causes::{CAUSES, fit};
 use super::labels::{CALL_DOES_NOT_FIT, NOT_DEFINED_FOR_TEST, RUNTIME_ERROR};
@@ -41,7 +41,7 @@ pub(super) fn explain(error: &Exception, subject: Subject<'_>, report: &Report) 
     let said =
         Part::block(shorten(format!("{}: {text}", error.class).trim_end_matches([':', ' ']), MAX_SHOWN));
     let Some(frame) = frame else {
-        return test_cannot_start(error, subject, tree.as_deref()).unwrap_or_else(|| {
+        return test_cannot_start(error, subject, tree.as_deref(), report).unwrap_or_else(|| {
             RUNTIME_ERROR
                 .failure()
                 .mistake(message!(
@@ -111,12 +111,27 @@ fn missing_name(error: &Exception) -> Option<&str> {
     fit(wording, &error.message)?.pop().filter(|name| name.len() < MAX_SHOWN)
 }
 
-fn similar<'e>(name: &str, error: &'e Exception) -> Option<&'e str> {
+fn similar<'k>(name: &str, known: impl Iterator<Item = &'k str> + Clone) -> Option<&'k str> {
     let squeezed = |name: &str| name.replace('_', "").to_lowercase();
-    let known = || error.known_names.iter().map(String::as_str).filter(|known| !known.starts_with("__"));
-    known()
+    let known = known.filter(|known| !known.starts_with("__"));
+    known
+        .clone()
         .find(|known| *known != name && squeezed(known) == squeezed(name))
-        .or_else(|| near_miss(name, known()))
+        .or_else(|| near_miss(name, known))
+}
+
+/// The student's own name that may be meant as `name`. One that a test uses is meant as it is.
+fn misspelling<'t>(name: &str, tree: &'t Tree, report: &Report) -> Option<&'t str> {
+    let calls = report.context().announced::<TestCalls>();
+    let is_tested = |written: &str| {
+        let code = calls.into_iter().flat_map(|calls| calls.visible.iter().chain(&calls.hidden));
+        code.flat_map(|code| code.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
+            .any(|word| word == written)
+    };
+    let binds =
+        |node: &Node<'_>| node.kind().is_def() || node.is(Kind::ClassDef) || node.access() == Access::Store;
+    let written = tree.root().descendants().filter(binds).filter_map(Node::name);
+    similar(name, written).filter(|written| !is_tested(written))
 }
 
 fn on_line(tree: &Tree, line: u32, kind: Kind) -> impl Iterator<Item = Node<'_>> {
@@ -144,7 +159,8 @@ fn closer_hint(error: &Exception, subject: Subject<'_>, code: Option<(&Tree, u32
     if is_variable && COMMON_MODULES.contains(&name) {
         return Some(message!("Add `import {name}` at the top of your file.", name = name));
     }
-    let meant = similar(name, error).or_else(|| near_miss(name, COMMON_BUILTINS).filter(|_| is_variable))?;
+    let meant = similar(name, error.known_names.iter().map(String::as_str))
+        .or_else(|| near_miss(name, COMMON_BUILTINS).filter(|_| is_variable))?;
     Some(message!("Did you mean `{meant}`?", meant = meant))
 }
 
@@ -160,7 +176,12 @@ fn is_member(name: &str, tree: &Tree, line: u32) -> bool {
 }
 
 /// Explains an exception in the test's own code: the program lacks what the test uses.
-fn test_cannot_start(error: &Exception, subject: Subject<'_>, tree: Option<&Tree>) -> Option<Feedback> {
+fn test_cannot_start(
+    error: &Exception,
+    subject: Subject<'_>,
+    tree: Option<&Tree>,
+    report: &Report,
+) -> Option<Feedback> {
     let definition = |name: &str| {
         let defines =
             |node: &Node<'_>| (node.kind().is_def() || node.is(Kind::ClassDef)) && node.name() == Some(name);
@@ -176,11 +197,14 @@ fn test_cannot_start(error: &Exception, subject: Subject<'_>, tree: Option<&Tree
             subject = subject.phrase(),
             name = name,
         ));
-        return Some(match (similar(name, error), definition(name)) {
-            (Some(written), _) => located(feedback, written)
-                .mistake(message!("You wrote `{written}`, which is spelt differently.", written = written))
-                .hint(message!("Rename it to `{name}`.", name = name)),
-            (None, Some(_)) => located(feedback, name).hint(message!(
+        return Some(match (tree.and_then(|tree| misspelling(name, tree, report)), definition(name)) {
+            (Some(written), None) => located(feedback, written)
+                .mistake(message!(
+                    "Your program has `{written}`, which is spelt differently.",
+                    written = written
+                ))
+                .hint(message!("If that is meant to be `{name}`, rename it.", name = name)),
+            (_, Some(_)) => located(feedback, name).hint(message!(
                 "Check the indentation of `{name}`: a function belongs at the left edge, and a method \
                  directly inside its class.",
                 name = name,

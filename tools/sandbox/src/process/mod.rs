@@ -100,9 +100,13 @@ impl Pool {
     /// Code for the harness: its source when it is first wanted, and from then on its bytecode.
     /// A single submission is then spared the child that compiles.
     pub fn compile_if_reused(self: &Arc<Self>, pieces: &[(&str, Mode)]) -> Result<Vec<Value>, GraderError> {
-        if lock(&self.wanted).insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(pieces)) {
+        let mut wanted = lock(&self.wanted);
+        if wanted.len() < MAX_COMPILED
+            && wanted.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(pieces))
+        {
             return Ok(pieces.iter().map(|(source, _)| Value::from(*source)).collect());
         }
+        drop(wanted);
         self.compile(pieces)
     }
 
@@ -134,7 +138,6 @@ impl Pool {
         let mut compiled = lock(&self.compiled);
         if compiled.len() > MAX_COMPILED {
             compiled.clear();
-            lock(&self.wanted).clear();
         }
         compiled.extend(keys.into_iter().zip(all.iter().cloned()));
         Ok(all)

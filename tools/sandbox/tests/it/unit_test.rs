@@ -100,11 +100,31 @@ def ask(): return input('Name? ')";
         .with(UnitCase::new("ask()").input(["Ada", "spare"]).expect("'Ada'"))
         .with(UnitCase::new("ask()").input(["Bo"]).expect("'Bo'"))
         .with(UnitCase::new("tab.add(0)").raises("ValueError").named("Free").hint("Nothing is free."))
-        .with(UnitCase::new("ask(1, 2)").raises("TypeError").points(0));
+        .with(UnitCase::new("tab.remove(1)").raises("Exception").points(0));
     let report = grade(&pipeline(test), code);
     assert_eq!(passed(&report), [true, true, true, true, true, false, false]);
     assert_eq!((score(&report), report.tests()[5].name.as_str()), (7.0 / 8.0, "Free"));
     assert!(report.feedback()[0].hints.to_string().contains("Nothing is free."));
+}
+
+#[test]
+fn an_exception_counts_wherever_python_raises_it() {
+    let code =
+        "import abc\nclass Shape(abc.ABC):\n    @abc.abstractmethod\n    def area(self): pass\nparse = int";
+    let test = UnitTest::new()
+        .with(UnitCase::new("Shape()").raises("TypeError"))
+        .with(UnitCase::new("parse('x')").raises("Exception"))
+        .with(UnitCase::new("missing()").raises("Exception"));
+    assert_eq!(passed(&grade(&pipeline(test), code)), [true, true, false]);
+}
+
+#[test]
+fn only_a_name_that_no_test_uses_is_called_a_misspelling() {
+    let pipeline = pipeline(UnitTest::new().case("Dot().get_x()", "1").case("Dot().get_y()", "1"));
+    let dot = "class Dot:\n    def get_x(self): return 1\n";
+    assert_says(&grade(&pipeline, dot), "not_defined_for_test", None, &["Define `get_y`"]);
+    let report = grade(&pipeline, &format!("{dot}    def getY(self): return 1"));
+    assert_says(&report, "not_defined_for_test", Some(3), &["`getY`"]);
 }
 
 #[test]
