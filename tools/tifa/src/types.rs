@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 /// assert_eq!(marks.to_string(), "list[int]");
 /// assert!(marks.is("list") && marks.is("list[int]") && !marks.is("str"));
 /// assert_eq!(marks.in_words(), "a list of whole numbers");
+/// assert!(!Type::Union(vec![marks, Type::None]).is("list"));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -140,7 +141,9 @@ impl Type {
             Type::Class(_) => ("type", "a class", "classes"),
             Type::Instance(class) => (class, "", ""),
             Type::Module(_) => ("module", "a module", "modules"),
-            Type::Union(_) if self.is("number") => ("Union", "a number", "numbers"),
+            Type::Union(members) if members.iter().all(|member| member.is("number")) => {
+                ("Union", "a number", "numbers")
+            }
             Type::Union(_) => ("Union", "", ""),
         }
     }
