@@ -1,6 +1,6 @@
 //! The questions that guards ask about the code around a match.
 
-use pedalier_source::{Access, Field, Kind, Literal, Node, Op};
+use pedalier_source::{Access, Field, Kind, Literal, Node, NodeId, Op};
 use pedalier_tifa::shape::{self, assigned_value, called_name, is_update};
 
 /// The methods that add to a collection.
@@ -46,11 +46,11 @@ pub(crate) trait Look<'t>: Copy {
     }
 
     fn is_read_in(self, region: Node<'_>) -> bool {
-        self.reads().any(|read| region.contains(read))
+        self.node().variable().is_some_and(|variable| has_any(region, &variable.reads))
     }
 
     fn is_set_in(self, region: Node<'_>) -> bool {
-        self.bindings().any(|binding| region.contains(binding))
+        self.node().variable().is_some_and(|variable| has_any(region, &variable.bindings))
     }
 
     /// Whether this variable is set in `region`, or its value is changed or handed to other code.
@@ -255,6 +255,12 @@ impl<'t> Look<'t> for Node<'t> {
     fn node(self) -> Node<'t> {
         self
     }
+}
+
+/// Whether `region` holds one of these nodes, which are in pre-order.
+fn has_any(region: Node<'_>, nodes: &[NodeId]) -> bool {
+    let first = nodes.get(nodes.partition_point(|id| *id < region.id()));
+    first.is_some_and(|id| region.contains(region.tree().node(*id)))
 }
 
 /// A loop such as `for index in range(first, len(items) + beyond)`.

@@ -54,11 +54,10 @@ impl Mistake {
 
     pub fn feedback(&self, site: Site<'_>) -> Feedback {
         let place = site.place();
+        let start = place.span().start;
+        let span = Some(start..start + first_line(place.text()).len() as u32);
         let mut feedback = (self.label().feedback())
-            .at(Location {
-                span: Some(place.span().start..place.span().start + first_line(place.text()).len() as u32),
-                ..place.into()
-            })
+            .at(Location { span, ..place.into() })
             .mistake(site.fill(self.mistake))
             .misconception(self.misconception)
             .hint(site.fill(self.hint));
@@ -122,7 +121,7 @@ impl<'m> Site<'m> {
     pub fn is_discarded(self) -> bool {
         self.root.parent().filter(|parent| parent.is(Kind::Expr)).is_some_and(|statement| {
             let is_last = statement.following().next().is_none() || self.is_in_notebook();
-            !(is_last && is_within(statement, Kind::Module)) && !statement.is_probed()
+            !(statement.is_probed() || is_last && is_within(statement, Kind::Module))
         })
     }
 

@@ -1,5 +1,6 @@
 //! The `mistakes` tool.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pedalier_cait::Pattern;
@@ -64,10 +65,8 @@ impl Mistakes {
 
     fn find(&self, tree: &Arc<Tree>, report: &Report) -> Vec<Feedback> {
         let own = tree.scopes().variables().iter().filter(|variable| !variable.bindings.is_empty());
-        let replaced: Vec<_> =
-            own.map(|variable| variable.name(tree)).filter(|name| BUILTINS.contains(name)).collect();
-        let replaced: Vec<_> =
-            BUILTINS.iter().filter(|name| replaced.contains(name)).map(|name| format!("{name}(")).collect();
+        let builtins = own.map(|variable| variable.name(tree)).filter(|name| BUILTINS.contains(name));
+        let replaced: BTreeSet<_> = builtins.map(|name| format!("{name}(")).collect();
         let applies = |pattern: &&Pattern| !replaced.iter().any(|call| pattern.text().contains(call));
 
         let mut all = Vec::new();

@@ -235,23 +235,9 @@ fn result_never_used(site: Site<'_>) -> Option<bool> {
     let function = site.root.function()?;
     let is_local = result.mentions().all(|other| function.contains(other))
         && function.find_all(Kind::Global).next().is_none();
-    let is_collection = site.get("__start__")?.literal().is_none();
-    // A record of what has been seen is there only to be tested, beside the real result.
-    let is_untouched = |name: Node<'_>| {
-        name.is(Kind::Name)
-            && name.bindings().all(|set| set.is(Kind::Arg) || is_within(set, Kind::For))
-            && !name.reads().any(Look::is_mutated)
-    };
-    let other_results = || {
-        own_nodes(function).any(|other| match other.kind() {
-            Kind::Return => other.loops().next().is_some() || !other.children().all(is_untouched),
-            Kind::Name => other.is_named("print") || other.accumulates() && !other.is_same(result),
-            kind => kind == Kind::Raise || other.access() != Access::Load,
-        })
-    };
-    let is_idle = |read: Node<'_>| {
-        read.accumulates() || is_collection && is_within(read, Kind::Comparison) && !other_results()
-    };
+    // A counter, or a record of what has been seen, may be there only to be tested.
+    let is_record = site.get("__start__")?.literal().is_some() || has_other_effects(function, result);
+    let is_idle = |read: Node<'_>| read.accumulates() || is_within(read, Kind::Comparison) && !is_record;
     let is_own_work =
         |name: Node<'_>| name.bindings().any(|set| is_within(set, Kind::Assign)) && !name.is_parameter();
     let returns_other =
@@ -278,4 +264,18 @@ fn is_used_after(name: Node<'_>, looping: Node<'_>) -> bool {
 
 fn starts_at_zero(site: Site<'_>) -> Option<bool> {
     Some(assigned_value(site.get("_best_")?.bindings().next()?)?.as_int() == Some(0))
+}
+
+/// Whether a function does anything but build `result` and hand back what it was given.
+fn has_other_effects(function: Node<'_>, result: Node<'_>) -> bool {
+    let is_untouched = |name: Node<'_>| {
+        name.is(Kind::Name)
+            && name.bindings().all(|set| set.is(Kind::Arg) || is_within(set, Kind::For))
+            && !name.reads().any(Look::is_mutated)
+    };
+    own_nodes(function).any(|other| match other.kind() {
+        Kind::Return => other.loops().next().is_some() || !other.children().all(is_untouched),
+        Kind::Name => other.is_named("print") || !other.is_same(result) && other.accumulates(),
+        kind => kind == Kind::Raise || other.access() != Access::Load,
+    })
 }
