@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use pedalier_core::{Location, Report};
+use pedalier_core::{Location, Part, Report, message};
 use pedalier_source::{Field, Kind, Literal, Node, NodeId, ScopeId, SourceReport, Tree};
 
 use crate::section::Focus;
@@ -76,6 +76,14 @@ impl Code {
     pub fn locate(&self, node: Node<'_>) -> Location {
         let file = self.imported.iter().find(|(_, tree)| std::ptr::eq(tree, node.tree()));
         Location { file: file.map(|(name, _)| name.clone()), ..node.into() }
+    }
+}
+
+/// A place within a sentence: "line 3", or "line 3 of `helper.py`".
+pub(crate) fn line_phrase(place: &Location) -> Part<'static> {
+    match &place.file {
+        Some(file) => message!("line {line} of `{file}`", line = place.line as usize, file = file).into(),
+        None => Part::Line(place.line),
     }
 }
 

@@ -1,28 +1,57 @@
-//! Ready-made rules for pedalier graders.
+//! Ready-made rules and tests for pedalier graders, and grading in sections.
+//!
+//! ```
+//! use pedalier_core::{Report, RuleOptions, Submission, Verdict};
+//! use pedalier_source::Source;
+//! use pedalier_toolkit::{EnsureFunction, PreventCall};
+//!
+//! let mut report = Report::new(Submission::from_code("def total(xs):\n    return sum(xs)"));
+//! report.apply(Source::default())?;
+//! report.apply(EnsureFunction::new("total").returns_value().points(1))?;
+//! report.apply(PreventCall::new("sum").points(3))?;
+//! assert_eq!(Verdict::of(&report).map(|verdict| verdict.score), Some(0.25));
+//! # Ok::<(), pedalier_core::GraderError>(())
+//! ```
 
 mod calls;
 mod code;
+mod compare;
 mod definitions;
+mod drawing;
 mod files;
 mod hard_coding;
 mod origin;
 mod rule;
+mod script;
 mod section;
+mod stand_in;
 mod starter;
+mod student_tests;
 mod usage;
+mod verdicts;
 
+pub use compare::{
+    DEFAULT_TRIES, MAX_COMPARISON_TIME_LIMITS, MAX_GENERATED_LENGTH, MAX_SHRINK_STEPS, MAX_TRIES,
+};
+pub use drawing::{DRAWING_TOLERANCE, Line, MAX_DRAWING_SAMPLES, Picture, Plot, Series};
 pub use origin::MAX_ALIAS_STEPS;
 pub use prelude::*;
 pub use usage::Usage;
 
 /// What a grading script needs from this crate.
 pub mod prelude {
+    pub use crate::compare::CompareWithSolution;
     pub use crate::definitions::class::EnsureClass;
     pub use crate::definitions::function::EnsureFunction;
+    pub use crate::drawing::plot::PlotTest;
+    pub use crate::drawing::turtle::{Placement, TurtleTest};
+    pub use crate::drawing::{Drawings, PlotKind};
     pub use crate::files::EnsureFilesClosed;
     pub use crate::hard_coding::PreventHardCoding;
     pub use crate::section::Section;
+    pub use crate::stand_in::StandIn;
     pub use crate::starter::EnsureStarter;
+    pub use crate::student_tests::StudentTests;
     pub use crate::usage::{
         EnsureCall, EnsureConstruct, EnsureImport, EnsureLiteral, EnsureOperator, EnsureRegex, PreventCall,
         PreventConstruct, PreventImport, PreventLiteral, PreventOperator, PreventRegex,
@@ -31,6 +60,7 @@ pub mod prelude {
 
 /// Every kind of feedback that this crate gives.
 pub fn labels() -> Vec<pedalier_core::Label> {
-    let single = [starter::CHANGED, hard_coding::HARD_CODED];
-    [usage::LABELS, definitions::LABELS, &single, files::LABELS, section::LABELS].concat()
+    let single = [starter::CHANGED, hard_coding::HARD_CODED, compare::WRONG_CHANGE];
+    let groups = [files::LABELS, student_tests::LABELS, drawing::LABELS, section::LABELS];
+    [usage::LABELS, definitions::LABELS, &single, &groups.concat()].concat()
 }

@@ -16,6 +16,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::marker::Marker;
+use crate::StandIn;
 use crate::calls::reachable;
 use crate::rule::label;
 
@@ -328,6 +329,8 @@ impl Tool for Section {
         sections.markers.push(Marker::new(self.marker_text()));
         let mut own = Context::new(context.settings.clone());
         self.tools.iter().for_each(|tool| tool.announce(&mut own));
+        // An import in the shared code runs in every section.
+        StandIn::all_in(&own).for_each(|stand_in| stand_in.announce(context));
         let (own, all) = (own.announce::<TestCalls>(), context.announce::<TestCalls>());
         all.visible.append(&mut own.visible);
         all.hidden.append(&mut own.hidden);
@@ -341,6 +344,7 @@ impl Tool for Section {
         tools.add_standard(Box::new(Tifa::default()));
         self.tools.drain(..).for_each(|tool| tools.add_tool(tool));
         self.checks.drain(..).for_each(|check| tools.add_check(Stage::Dynamic, check));
+        StandIn::all_in(context).for_each(|stand_in| tools.add_tool(Box::new(stand_in)));
         self.pipeline = tools.build()?;
         let own = self.pipeline.context();
         own.named_paths().iter().for_each(|path| drop(context.path(path)));

@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::reachable;
-use crate::code::{Code, is_boilerplate};
+use crate::code::{Code, is_boilerplate, line_phrase};
 use crate::rule::{label, static_rule};
 
 /// Something that code can use. Its fields are the keys that say which one.
@@ -156,10 +156,7 @@ impl<S: Subject + Labelled, const ENSURE: bool> Usage<S, ENSURE> {
             0 => ["{code} uses {what} on {line}.", "That is not allowed in this exercise. Find another way."],
             _ => ["{code} uses {what} in {count}.", "This exercise allows that in only {limit}."],
         };
-        let line = match &place.file {
-            Some(file) => message!("line {line} of `{file}`", line = place.line as usize, file = file).into(),
-            None => Part::Line(place.line),
-        };
+        let line = line_phrase(&place);
         let say = |template| self.say(template, count, most, line.clone());
         label.feedback().at(place).mistake(say(mistake)).constraint(say(constraint))
     }

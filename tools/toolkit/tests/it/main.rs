@@ -2,6 +2,7 @@
 
 mod definitions;
 mod rules;
+mod running;
 mod sections;
 mod usage;
 

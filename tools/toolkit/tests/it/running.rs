@@ -1,0 +1,215 @@
+use pedalier_core::{File, Submission, Verdict};
+use proptest::prelude::*;
+
+use crate::{check, failure, load, refusal, run, says, tool};
+
+const SIGN: &str =
+    "def sign(n):\n    'Doc.'\n    assert n != 13\n    if n < 0:\n        return -1\n    return 1\n";
+
+fn with_sign(tests: &[&str]) -> Vec<String> {
+    tests.iter().map(|tests| format!("{SIGN}{tests}\n")).collect()
+}
+
+#[test]
+fn own_tests_count_in_every_style() {
+    let grader = tool(
+        "type = 'student_tests', function = 'sign', at_least = 2, coverage = 100, \
+         broken = [{ version = { code = 'def sign(n): return 1' } }]",
+    );
+    let mut kept = with_sign(&[
+        "assert sign(1) == 1\nassert sign(-1) < 0, 'negative'",
+        "a, b = sign(1), sign(-1)\nassert a == 1\nassert b == -1",
+        "for n, wanted in [(1, 1), (-1, -1)]:\n    assert sign(n) == wanted",
+        "def test_up():\n    assert sign(1) == 1\ndef test_down():\n    assert sign(-1) == -1\ntest_up()",
+        "def check(n, wanted):\n    assert sign(n) == wanted\nif __name__ == '__main__':\n    n = input()\n    check(1, 1)\n    check(-1, -1)",
+        "import unittest\nclass Signs(unittest.TestCase):\n    def setUp(self): self.n = -1\n    def test_a(self): self.assertEqual(sign(self.n), -1)\n    def test_b(self): self.assertTrue(sign(2))\nunittest.main()",
+        "import pytest\n@pytest.mark.parametrize('n, wanted', [(1, 1), (-1, -1)])\ndef test_it(n, wanted):\n    assert sign(n) == pytest.approx(wanted)\ndef test_text():\n    with pytest.raises(TypeError):\n        sign('a')",
+        "def assert_equal(a, b): print(a == b)\nassert_equal(sign(1), 1)\nassert_equal(sign(-1), -1)",
+        "assert sign(1) == 1\ntry:\n    sign('a')\n    assert False\nexcept TypeError:\n    pass\nprint(sign(-1))",
+    ]);
+    kept.push(SIGN.replace("'Doc.'", "'''\n    >>> sign(1)\n    1\n    >>> sign(-1)\n    -1\n    '''"));
+    check(&grader, &kept.iter().map(String::as_str).collect::<Vec<_>>(), &[]);
+
+    let apart = File::new(
+        "test_sign.py",
+        "from answer import sign\ndef test_it():\n    assert sign(1) == 1\n    assert sign(-1) == -1",
+    );
+    assert_eq!(failure(&grader.run(Submission::from_code(SIGN).with_file(apart))), None);
+
+    for (tests, words) in [
+        ("print(sign(1), sign(-1))", "You have 0 tests"),
+        ("assert sign(1) == 1\nassert sign(1) == 1", "You have 1 test of"),
+        ("sign(1)\nsign(-1)\nassert True\nassert 1 == 1", "You have 0 tests"),
+        ("assert sign(1) == 1\nassert sign(-1) == 1", "line 8 fails:\n    -1 is not equal to 1"),
+        ("def test_it():\n    assert sign('a') == 1", "line 8 fails:\n    TypeError"),
+        (
+            "assert sign(1) == 1\nassert sign(2) == 1",
+            "run 75% of `sign`, and this exercise asks for 100%. No test reaches line 5",
+        ),
+        ("assert sign(1) == 1\nassert sign(-1) != 0", "did not notice 1 bug"),
+    ] {
+        let said = says(&grader, &with_sign(&[tests])[0]);
+        assert!(said.contains(words), "{tests}: {said}");
+    }
+}
+
+#[test]
+fn own_tests_of_a_class() {
+    let grader = tool(
+        "type = 'student_tests', function = 'Box', broken = [{ version = { code = \"class Box:\\n  size = 0\" } }]",
+    );
+    let class = "class Box:\n    size = 1\n";
+    check(
+        &grader,
+        &[&format!("{class}assert Box().size == 1")],
+        &[&format!("{class}assert Box().size >= 0")],
+    );
+}
+
+fn comparison(solution: &str, keys: &str) -> pedalier_core::Pipeline {
+    tool(&format!("type = 'compare_with_solution', solution = {{ code = {solution:?} }}, {keys}"))
+}
+
+#[test]
+fn the_smallest_differing_input_is_shown() {
+    let leap = "def f(y): return y % 4 == 0 and (y % 100 != 0 or y % 400 == 0)";
+    let sorts = "def f(xs): xs.sort()";
+    for (solution, arguments, wrong, shown) in [
+        (leap, "'int(1, 9999)'", "def f(y): return y % 4 == 0", "f(100)"),
+        (leap, "'int(1, 9999)'", "def f(y): return y % 4 == 0 and y % 100 != 0", "f(400)"),
+        ("def f(xs): return max(xs)", "'list[int]'", "def f(xs): return max(xs + [0])", "f([-1])"),
+        ("def f(xs): return len(xs)", "'list(int(5, 900))'", "def f(xs): return len(set(xs))", "f([5, 5])"),
+        ("def f(s): return s.lower()", "'str(\"abAB\")'", "def f(s): return s", "f('A')"),
+        ("def f(x): return x >= 50", "'float(0, 100)'", "def f(x): return x > 50", "f(50.0)"),
+        (
+            "def f(d, b): return len(d)",
+            "'dict(str, int)', 'bool'",
+            "def f(d, b): return b and len(d)",
+            "f({'': 0}, False)",
+        ),
+        ("def f(n): return n", "'int'", "def f(n): return n * n // n", "f(0)"),
+        (sorts, "'list(int(0, 9))'", "def f(xs): return sorted(xs)", "After `f([1, 0])`"),
+        (
+            "def f(n): return [n]",
+            "'int'",
+            "def f(n, xs=[]):\n    xs.append(n)\n    return xs",
+            "only after other calls",
+        ),
+    ] {
+        let grader = comparison(solution, &format!("function = 'f', arguments = [{arguments}]"));
+        check(&grader, &[solution], &[]);
+        assert!(says(&grader, wrong).contains(shown), "{shown}: {}", says(&grader, wrong));
+    }
+}
+
+#[test]
+fn whole_programs_are_compared_by_their_output() {
+    let grader = comparison("print(abs(int(input())))", "arguments = ['int(-5, 5)']");
+    check(&grader, &["n = int(input('n? '))\nprint(max(n, -n))"], &[]);
+    assert!(says(&grader, "print(input())").starts_with("This was typed in:\n    -1\n"));
+    assert_eq!(run(&grader, "x = = 1").feedback().len(), 1);
+}
+
+#[test]
+fn a_faulty_comparison_is_never_the_students_fault() {
+    let keys = "function = 'f', arguments = ['int']";
+    for solution in ["def f(n): return 1 / 0", "def f(n): return object()"] {
+        assert!(comparison(solution, keys).run(Submission::from_code(solution)).ungraded().is_some());
+    }
+    let start = "type = 'compare_with_solution', solution = { code = 'def f(n): pass' }";
+    assert!(refusal(&format!("{start}, function = 'g', arguments = ['int']")).contains("has no `g`"));
+    for domain in ["int(5, 1)", "list", "set(list(int))", "str(\"\")", "list(int, 0, 99999)"] {
+        assert!(
+            refusal(&format!("{start}, arguments = ['{domain}']")).contains("does not describe"),
+            "{domain}"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 8, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_threshold_is_found_exactly(threshold in 1..50_000) {
+        let grader = comparison("def f(n): return False", "function = 'f', arguments = ['int(0, 100000)']");
+        let said = says(&grader, &format!("def f(n): return n >= {threshold}"));
+        prop_assert!(said.contains(&format!("f({threshold})")), "{}", said);
+    }
+}
+
+#[test]
+fn plots_in_every_style() {
+    let grader = tool(
+        "type = 'plot_test', kind = 'scatter', x = '[1, 2]', y = '[3, 4]', title = 'rain', y_label = ''",
+    );
+    let plain = "import matplotlib.pyplot as plt\nplt.scatter([1, 2], [3, 4])\nplt.title('Rain')\nplt.ylabel('mm')\nplt.show()";
+    let kept = [
+        plain,
+        &plain.replace(
+            "scatter([1, 2], [3, 4])",
+            "plot(range(1, 3), (3.0, 4.0), 'ro')\nplt.xticks([1])\nplt.style.use('a')",
+        ),
+        &plain.replace("plt.scatter([1, 2], [3, 4])", "for x in (2, 1): plt.scatter(x, x + 2)"),
+        &plain
+            .replace("import matplotlib.pyplot as plt", "from matplotlib.pyplot import *")
+            .replace("plt.", ""),
+        "import matplotlib, matplotlib.ticker as t\nfrom matplotlib import pyplot as p\nmatplotlib.use('Agg')\n\
+         fig, axes = p.subplots(2, 2, figsize=(4, 4))\naxes[0, 0].plot([9])\nax = axes[1][0]\nax.scatter(x=[1, 2], y=[3, 4])\n\
+         ax.set(ylabel='mm')\nax.xaxis.set_major_locator(t.MaxNLocator())\nfig.suptitle('Rainfall')\nfig.savefig('a.png')",
+    ];
+    check(&grader, &kept, &[]);
+    for (old, new, words, score) in [
+        ("[1, 2], [3, 4]", "[3, 4], [1, 2]", "wrong way round", 0.75),
+        ("[3, 4]", "['3', '4']", "Your values are strings", 0.75),
+        ("scatter", "bar", "draws a bar chart", 0.75),
+        ("'Rain'", "'Snow'", "should mention `rain`", 0.75),
+        ("show()", "show", "never shown", 0.75),
+        ("plt.ylabel", "plt.show()\nplt.ylabel", "before `plt.show`", 0.75),
+        ("plt.scatter", "print", "draws nothing", 0.0),
+        ("title", "titel", "titel", 0.0),
+        ("[3, 4]", "[3]", "same length", 0.0),
+    ] {
+        let code = plain.replace(old, new);
+        assert!(says(&grader, &code).contains(words), "{new}: {}", says(&grader, &code));
+        assert_eq!(Verdict::of(&run(&grader, &code)).unwrap().score, score, "{new}");
+    }
+}
+
+#[test]
+fn stand_ins_reach_the_other_tests_and_sections() {
+    let unit = "{ type = 'unit_test', cases = [{ call = 'n', expect = '1' }] }";
+    let code = "import turtle, matplotlib.pyplot as plt\n# A\nn = 1\n# B\nplt.hist([2, 1])";
+    let plot = "{ type = 'plot_test', kind = 'histogram', y = '[1, 2]', unshown = true }";
+    let sections = format!(
+        "{{ type = 'section', name = 'A', tool = [{unit}] }}, {{ type = 'section', name = 'B', tool = [{plot}] }}"
+    );
+    check(
+        &load(&format!("tool = [{{ type = 'stand_in', name = 'turtle' }}, {unit}, {sections}]")).unwrap(),
+        &[code],
+        &[],
+    );
+}
+
+#[test]
+fn turtle_drawings_are_compared_by_their_look() {
+    let triangle = "from turtle import *\ncolor('red')\nfd(120)\nlt(90)\nfd(50)\nhome()\ndone()";
+    let grader =
+        |keys: &str| tool(&format!("type = 'turtle_test', solution = {{ code = {triangle:?} }}{keys}"));
+    let backwards = "import turtle\nt = turtle.Turtle()\nt.speed(0)\nt.goto(120, 50)\nt.sety(0)\nfor _ in range(3): t.back(40)";
+    let moved = "from turtle import *\nup()\ngoto(7, 7)\ndown()\ngoto(127, 7)\ngoto(127, 57)\ngoto(7, 7)";
+    let (turned, mirrored) = (triangle.replace("fd(120)", "lt(33)\nfd(120)"), triangle.replace("lt", "rt"));
+    check(&grader(""), &[triangle, backwards, moved], &[&turned, &mirrored]);
+    check(&grader(", placement = 'exact'"), &[backwards], &[moved]);
+    check(&grader(", placement = 'turned'"), &[&turned, &mirrored], &[&turned.replace("50", "60")]);
+    let grader = grader(", colors = true");
+    for (code, words) in [
+        (triangle.replace("home()", ""), "is missing"),
+        (triangle.replace("done()", "circle(9)"), "extra lines"),
+        (triangle.replace("120", "240").replace("50", "100"), "It should be 120 wide and 50 high"),
+        (triangle.replace("red", "blue"), "nothing in red"),
+        (triangle.replace("color('red')", "penup()"), "draws nothing"),
+        (triangle.replace("fd(50)", "fd(1e11)"), "another shape"),
+    ] {
+        assert!(says(&grader, &code).contains(words), "{code}: {}", says(&grader, &code));
+    }
+}
