@@ -36,9 +36,9 @@ impl StandIn {
     /// The module's name and source.
     pub(crate) fn module(&self) -> (&'static str, &'static str) {
         match self.name {
-            Library::Matplotlib => ("matplotlib.pyplot", include_str!("../python/pedalier_pyplot.py")),
-            Library::Turtle => ("turtle", include_str!("../python/pedalier_turtle.py")),
-            Library::Pytest => ("pytest", include_str!("../python/pedalier_pytest.py")),
+            Library::Matplotlib => ("matplotlib.pyplot", include_str!("python/pedalier_pyplot.py")),
+            Library::Turtle => ("turtle", include_str!("python/pedalier_turtle.py")),
+            Library::Pytest => ("pytest", include_str!("python/pedalier_pytest.py")),
         }
     }
 

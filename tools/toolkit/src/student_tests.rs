@@ -17,7 +17,7 @@ use crate::code::{is_bare_string, is_identifier, top_level_bindings};
 use crate::rule::{label, rule_options};
 use crate::script::Script;
 
-const DRIVER: &str = include_str!("../python/pedalier_student_tests.py");
+const DRIVER: &str = include_str!("python/pedalier_student_tests.py");
 
 const fn student_label(name: &'static str, title: &'static str, about: &'static str) -> Label {
     Label { category: Category::Student, ..label(name, title, about) }

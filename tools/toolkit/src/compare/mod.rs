@@ -73,9 +73,57 @@ pub struct CompareWithSolution {
     /// The numbers at which the solution may change its behaviour.
     #[serde(skip)]
     notable: Vec<i64>,
-    /// The inputs, the smallest first, with what the solution does on each.
     #[serde(skip)]
-    cases: OnceLock<Vec<(Draw, Run)>>,
+    reference: OnceLock<Reference>,
+}
+
+/// What the solution does. Only the kinds of effect that it ever has are compared.
+#[derive(Clone, Debug)]
+struct Reference {
+    /// The inputs, the smallest first, with the solution's run on each.
+    cases: Vec<(Draw, Run)>,
+    returns: bool,
+    prints: bool,
+    /// Whether it works by changing its arguments.
+    changes: bool,
+    tolerance: f64,
+}
+
+impl Reference {
+    fn of(mut cases: Vec<(Draw, Run)>, tolerance: f64) -> Result<Reference, GraderError> {
+        cases.sort_by_cached_key(|(draw, _)| draw.weight());
+        let ever = |test: fn(&Run) -> bool| cases.iter().any(|(_, run)| test(run));
+        let (returns, prints) = (ever(|run| !run.value.is_none()), ever(|run| !run.output.is_empty()));
+        let changes = !returns && ever(|run| run.arguments.iter().any(|(before, after)| before != after));
+        match returns || prints || changes {
+            true => Ok(Reference { cases, returns, prints, changes, tolerance }),
+            false => Err(GraderError::new("the solution returns, prints and changes nothing")),
+        }
+    }
+
+    /// The first claim about `own` that fails.
+    fn failed_claim<'r>(&self, own: &'r Run, wanted: &Run) -> Option<Assertion<'r>> {
+        let is_near = self.tolerance > 0.0 && own.is_near(&wanted.value, self.tolerance).holds();
+        let value = (self.returns && !is_near).then(|| own.equals(&wanted.value));
+        let claims = [value, self.prints.then(|| own.prints(&wanted.output)), Some(own.finishes())];
+        claims.into_iter().flatten().find(|claim| !claim.holds())
+    }
+
+    fn wrong_change(&self, own: &Run, wanted: &Run) -> Option<Feedback> {
+        let mut pairs = wanted.arguments.iter().zip(&own.arguments).filter(|_| self.changes);
+        let ((_, wanted), (_, after)) = pairs.find(|((_, wanted), (_, after))| wanted != after)?;
+        let shown = |value: &Value| shorten(&value.to_string(), 300);
+        Some(WRONG_CHANGE.feedback().mistake(message!(
+            "After `{call}`, the argument should be `{wanted}`, but it is `{after}`.",
+            call = shorten(&own.code, 300),
+            wanted = shown(wanted),
+            after = shown(after),
+        )))
+    }
+
+    fn differs(&self, own: &Run, wanted: &Run) -> bool {
+        self.failed_claim(own, wanted).is_some() || self.wrong_change(own, wanted).is_some()
+    }
 }
 
 /// One input on which the programs differ.
@@ -98,7 +146,7 @@ impl CompareWithSolution {
             hint: None,
             domain: None,
             notable: Vec::new(),
-            cases: OnceLock::new(),
+            reference: OnceLock::new(),
         }
     }
 
@@ -145,8 +193,8 @@ impl CompareWithSolution {
         self.arguments_of(draw).map(attempt).transpose()
     }
 
-    fn cases(&self, context: &Context, domain: &Domain) -> Result<&[(Draw, Run)], GraderError> {
-        if let Some(known) = self.cases.get() {
+    fn reference(&self, context: &Context, domain: &Domain) -> Result<&Reference, GraderError> {
+        if let Some(known) = self.reference.get() {
             return Ok(known);
         }
         let (tries, mut rng) = (self.tries.unwrap_or(DEFAULT_TRIES), Rng::with_seed(0));
@@ -180,25 +228,13 @@ impl CompareWithSolution {
                 .as_ref()
                 .map_or_else(|| GraderError::new("no input fits `arguments`"), solution_failed));
         }
-        cases.sort_by_cached_key(|(draw, _)| draw.weight());
-        Ok(self.cases.get_or_init(|| cases))
-    }
-
-    /// The first claim about `own` that fails. Output counts only where the solution has some.
-    fn failed_claim<'r>(&self, own: &'r Run, wanted: &Run) -> Option<Assertion<'r>> {
-        let is_near = self.tolerance > 0.0 && own.is_near(&wanted.value, self.tolerance).holds();
-        let value = (!wanted.value.is_none() || !has_effect(wanted)) && self.function.is_some() && !is_near;
-        let output = !wanted.output.is_empty() || self.function.is_none();
-        let claims = [value.then(|| own.equals(&wanted.value)), output.then(|| own.prints(&wanted.output))];
-        claims.into_iter().flatten().chain([own.finishes()]).find(|claim| !claim.holds())
-    }
-
-    fn differs(&self, own: &Run, wanted: &Run) -> bool {
-        self.failed_claim(own, wanted).is_some() || wrong_change(own, wanted).is_some()
+        let reference = Reference::of(cases, self.tolerance)?;
+        Ok(self.reference.get_or_init(|| reference))
     }
 
     fn shrink(
         &self,
+        reference: &Reference,
         mut found: Difference,
         student: &mut Sandbox,
         context: &Context,
@@ -221,7 +257,7 @@ impl CompareWithSolution {
         {
             if seen.insert(draw.clone())
                 && let Some(wanted) = self.attempt(&mut solution, &draw)?.filter(Run::succeeded)
-                && let Some(own) = self.attempt(student, &draw)?.filter(|own| self.differs(own, &wanted))
+                && let Some(own) = self.attempt(student, &draw)?.filter(|own| reference.differs(own, &wanted))
             {
                 (stuck, waiting) = (is_stuck(&own), simpler(&draw));
                 found = Difference { draw, wanted, own };
@@ -230,23 +266,32 @@ impl CompareWithSolution {
         Ok(found)
     }
 
-    fn explain(&self, found: &Difference, report: &Report) -> Result<Option<Feedback>, GraderError> {
+    fn explain(
+        &self,
+        reference: &Reference,
+        found: &Difference,
+        report: &Report,
+    ) -> Result<Option<Feedback>, GraderError> {
         let Difference { draw, wanted, own } = found;
-        let Some(claim) = self.failed_claim(own, wanted) else { return Ok(wrong_change(own, wanted)) };
+        let Some(claim) = reference.failed_claim(own, wanted) else {
+            return Ok(reference.wrong_change(own, wanted));
+        };
         // A copy of the report lends the sandbox's wording, and leaves the test to be recorded here.
         let mut copy = report.clone();
         copy.feedback_mut().clear();
         copy.assert(claim);
-        let Some(mut feedback) = crash(own, report).or(copy.feedback_mut().pop()) else {
-            return Ok(Some(WRONG_CHANGE.feedback().muted()));
-        };
+        let explanation = crash(own, report).or(copy.feedback_mut().pop());
+        // The grader may suppress that explanation, but the test still fails.
+        let mut feedback = explanation.unwrap_or_else(|| WRONG_CHANGE.feedback().muted());
         feedback.tool = "".into();
         if self.function.is_none() && !matches!(own.ending, Ending::Refused { .. }) {
             let lines = typed(&self.arguments_of(draw).unwrap_or_default()).join("\n");
             let typed = message!("This was typed in:{input}", input = Part::block(shorten(&lines, 300)));
             feedback.mistakes = Component::List(vec![typed, feedback.mistakes]);
         } else if own.succeeded()
-            && self.attempt(&mut report.sandbox(), draw)?.is_some_and(|fresh| !self.differs(&fresh, wanted))
+            && self
+                .attempt(&mut report.sandbox(), draw)?
+                .is_some_and(|fresh| !reference.differs(&fresh, wanted))
         {
             feedback.hints = "This call goes wrong only after other calls. Look for a global variable or a default value that keeps data between them.".into();
         }
@@ -267,25 +312,6 @@ fn typed(arguments: &[Value]) -> Vec<String> {
         _ => vec![line(value)],
     };
     arguments.iter().flat_map(lines).collect()
-}
-
-/// Whether a call prints or changes an argument.
-fn has_effect(run: &Run) -> bool {
-    !run.output.is_empty() || run.arguments.iter().any(|(before, after)| before != after)
-}
-
-/// Checks the arguments afterwards, where changing them is all that the solution does.
-fn wrong_change(own: &Run, wanted: &Run) -> Option<Feedback> {
-    let mut pairs = wanted.arguments.iter().zip(&own.arguments).filter(|_| wanted.value.is_none());
-    let ((_, wanted), (_, after)) =
-        pairs.find(|((before, wanted), (_, after))| before != wanted && wanted != after)?;
-    let shown = |value: &Value| shorten(&value.to_string(), 300);
-    Some(WRONG_CHANGE.feedback().mistake(message!(
-        "After `{call}`, the argument should be `{wanted}`, but it is `{after}`.",
-        call = shorten(&own.code, 300),
-        wanted = shown(wanted),
-        after = shown(after),
-    )))
 }
 
 pedalier_core::tool_schema!("compare_with_solution" => CompareWithSolution);
@@ -331,15 +357,20 @@ impl Tool for CompareWithSolution {
 
     fn run(&self, report: &mut Report) -> Result<(), GraderError> {
         let (context, Some(domain)) = (report.context(), &self.domain) else { return Ok(()) };
-        let cases = self.cases(context, domain)?;
+        let reference = self.reference(context, domain)?;
         let (start, mut student, mut failure) = (Instant::now(), report.sandbox(), None);
         let has_time =
             || start.elapsed().as_secs_f64() < MAX_COMPARISON_TIME_LIMITS * context.settings.time_limit;
         let loaded = if self.function.is_some() { crash(&student.import()?, report) } else { None };
-        for (draw, wanted) in cases.iter().take_while(|_| loaded.is_none() && has_time()) {
-            if let Some(own) = self.attempt(&mut student, draw)?.filter(|own| self.differs(own, wanted)) {
+        for (draw, wanted) in reference.cases.iter().take_while(|_| loaded.is_none() && has_time()) {
+            if let Some(own) = self.attempt(&mut student, draw)?.filter(|own| reference.differs(own, wanted))
+            {
                 let found = Difference { draw: draw.clone(), wanted: wanted.clone(), own };
-                failure = self.explain(&self.shrink(found, &mut student, context, has_time)?, report)?;
+                failure = self.explain(
+                    reference,
+                    &self.shrink(reference, found, &mut student, context, has_time)?,
+                    report,
+                )?;
                 break;
             }
         }

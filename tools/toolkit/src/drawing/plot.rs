@@ -67,6 +67,8 @@ pub struct Series {
     pub kind: PlotKind,
     /// The positions, or the labels of a pie's slices. They count from 0 if none were given.
     pub x: Vec<Value>,
+    /// The positions as a reader sees them: each by the label of its tick, if one was set.
+    pub ticks: Vec<Value>,
     /// The values.
     pub y: Vec<Value>,
     /// Its name in the legend, or nothing.
@@ -93,10 +95,17 @@ pub struct Plot {
 impl Plot {
     pub(super) fn read(record: &Value) -> Option<Plot> {
         let series = |series: &Value| {
-            let [kind, x, y, label] = series.items()? else { return None };
+            let [kind, x, y, label, ticks] = series.items()? else { return None };
             let kind = serde::de::value::StrDeserializer::<serde::de::value::Error>::new(kind.as_str()?);
             let (x, y, label) = (x.items()?.to_vec(), y.items()?.to_vec(), label.as_str()?.to_owned());
-            (x.len() == y.len()).then_some(Series { kind: PlotKind::deserialize(kind).ok()?, x, y, label })
+            let ticks = ticks.items()?.to_vec();
+            (x.len() == y.len() && x.len() == ticks.len()).then_some(Series {
+                ticks,
+                kind: PlotKind::deserialize(kind).ok()?,
+                x,
+                y,
+                label,
+            })
         };
         let text = |key: &str| Some(record.get(key)?.as_str()?.trim().to_owned());
         Some(Plot {
@@ -114,6 +123,7 @@ impl Plot {
         let own: Vec<_> = self.series.iter().filter(|series| series.kind == kind).cloned().collect();
         let join = |mut all: Series, next: Series| {
             all.x.extend(next.x);
+            all.ticks.extend(next.ticks);
             all.y.extend(next.y);
             all
         };
@@ -260,7 +270,10 @@ impl PlotTest {
     fn wrong_data(&self, plot: &Plot) -> Option<Feedback> {
         let (kind, function) = self.kind.words();
         let candidates = plot.candidates(self.kind);
-        if candidates.iter().any(|series| self.fits(&series.x, &series.y)) {
+        if candidates
+            .iter()
+            .any(|series| self.fits(&series.x, &series.y) || self.fits(&series.ticks, &series.y))
+        {
             return None;
         }
         let Some(series) = candidates.first() else {

@@ -208,7 +208,7 @@ fn turtle_drawings_are_compared_by_their_look() {
         (triangle.replace("120", "240").replace("50", "100"), "It should be 120 wide and 50 high"),
         (triangle.replace("red", "blue"), "nothing in red"),
         (triangle.replace("color('red')", "penup()"), "draws nothing"),
-        (triangle.replace("fd(50)", "fd(1e11)"), "another shape"),
+        (triangle.replace("fd(50)", "fd(1e11)"), "Your drawing has"),
     ] {
         assert!(says(&grader, &code).contains(words), "{code}: {}", says(&grader, &code));
     }

@@ -4,12 +4,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from typing_extensions import Self
+
 
 class raises:
     def __init__(self, expected: "Any", match: str = "") -> None:
         self.type, self.match = expected, match
 
-    def __enter__(self) -> "raises":
+    def __enter__(self) -> "Self":
         return self
 
     def __exit__(self, kind: object, error: object, _: object) -> bool:
@@ -23,7 +25,8 @@ class approx:
     def __init__(self, expected: "Any", rel: "float | None" = None, abs: "float | None" = None) -> None:
         self.expected, self.limits = expected, (rel, abs)
 
-    def __eq__(self, actual: "Any") -> bool:
+    def __eq__(self, other: object) -> bool:
+        actual: Any = other
         expected, (relative, absolute) = self.expected, self.limits
         if isinstance(expected, dict):
             return bool(actual == {key: approx(item, *self.limits) for key, item in expected.items()})

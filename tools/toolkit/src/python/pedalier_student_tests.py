@@ -8,7 +8,9 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Iterator
+    from collections.abc import Iterator
+    from types import TracebackType
+    from typing import Any
 
 MAX_CHECKS = 2000
 HOOK = "_pedalier_tests"
@@ -70,7 +72,9 @@ class Rewriter(ast.NodeTransformer):
         expects_error = any(is_surrender(part) for one in node.body + node.orelse for part in ast.walk(one))
         self.generic_visit(node)
         for handler in node.handlers if expects_error else []:
-            handler.body.insert(0, ast.copy_location(ast.Expr(hook("holds", node, ast.Constant(True))), handler))
+            handler.body.insert(
+                0, ast.copy_location(ast.Expr(hook("holds", node, ast.Constant(True))), handler)
+            )
         return node
 
     def top_level(self, statements: "list[ast.stmt]") -> "Iterator[ast.stmt]":
@@ -81,7 +85,9 @@ class Rewriter(ast.NodeTransformer):
                 yield one
             elif isinstance(one, ast.ImportFrom) and one.module == "__future__":
                 yield one
-            elif not (one is statements[0] and isinstance(getattr(one, "value", None), ast.Constant)) or not isinstance(one, ast.Expr):
+            elif not (
+                one is statements[0] and isinstance(getattr(one, "value", None), ast.Constant)
+            ) or not isinstance(one, ast.Expr):
                 has_checks = any(map(is_check, ast.walk(one)))
                 yield under("testing" if has_checks else "running", self.visit(one))
 
@@ -95,7 +101,7 @@ class Scope:
     def __enter__(self) -> None:
         self.before = len(self.tests.checks)
 
-    def __exit__(self, kind: object, error: "Any", trace: "Any") -> bool:
+    def __exit__(self, kind: object, error: object, trace: "TracebackType | None") -> bool:
         tests, line = self.tests, self.line
         if self.role == "checking":
             if tests.depth or (error and not isinstance(error, AssertionError)):
@@ -127,7 +133,7 @@ class Tests:
         self.is_replaced = broken is not None
         if broken is not None:
             names = {**given, "__name__": "broken"}
-            exec(compile(broken, "<instructor>", "exec"), names)
+            exec(compile(broken, "<instructor>", "exec"), names)  # noqa: S102
             self.watch(names[subject])
 
     def watch(self, function: "Any") -> None:
@@ -183,13 +189,17 @@ class Tests:
         self.names = vars(module)
         self.names.update(self.given, __name__="__main__", __file__=path, **{HOOK: self})
         if "unittest" in source:
-            __import__("unittest").main = lambda *_, **__: None
+            vars(__import__("unittest"))["main"] = lambda *_, **__: None
         tree = ast.parse(source)
         definitions = [node for node in tree.body if isinstance(node, (ast.FunctionDef, ast.ClassDef))]
-        documented = [tree, *(part for one in definitions for part in ast.walk(one))] if ">>>" in source else []
-        docstrings = [one.body[0] for one in documented if isinstance(one, DOCUMENTED) and ast.get_docstring(one)]
+        documented = (
+            [tree, *(part for one in definitions for part in ast.walk(one))] if ">>>" in source else []
+        )
+        docstrings = [
+            one.body[0] for one in documented if isinstance(one, DOCUMENTED) and ast.get_docstring(one)
+        ]
         tree.body = list(Rewriter(self.subject).top_level(tree.body))
-        exec(compile(ast.fix_missing_locations(tree), path, "exec"), self.names)
+        exec(compile(ast.fix_missing_locations(tree), path, "exec"), self.names)  # noqa: S102
         for node in definitions:
             lines = range(node.lineno, (node.end_lineno or 0) + 1)
             if not any(where == file and line in lines for where, line, *_ in self.checks):
@@ -231,9 +241,13 @@ class Tests:
         runner = doctest.DocTestRunner(verbose=False)
         runner.report_success = lambda _, __, example, got: report(example, True, "")
         runner.report_failure = lambda _, __, example, got: report(example, False, f"It gave {got.strip()}")
-        runner.report_unexpected_exception = lambda _, __, example, error: report(example, False, repr(error[1]))
+        runner.report_unexpected_exception = lambda _, __, example, error: report(
+            example, False, repr(error[1])
+        )
         with self.testing(docstring.lineno):
-            runner.run(doctest.DocTestParser().get_doctest(docstring.value.value, dict(self.names), "", "", 0))
+            runner.run(
+                doctest.DocTestParser().get_doctest(docstring.value.value, dict(self.names), "", "", 0)
+            )
 
 
 DOCUMENTED = (ast.Module, ast.FunctionDef, ast.ClassDef)

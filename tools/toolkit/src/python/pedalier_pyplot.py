@@ -4,7 +4,8 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Iterator
+    from collections.abc import Iterator
+    from typing import Any, Callable
 
 # The rest of pyplot. Any other name is the student's slip, and fails as it would for real.
 _IGNORED = """
@@ -17,7 +18,7 @@ minorticks_off minorticks_on pause pcolor pcolormesh pink plasma polar prism psd
 rcParams rcdefaults rgrids set_cmap setp specgram spring spy stackplot stairs streamplot style subplot_tool
 subplots_adjust summer switch_backend table text thetagrids tick_params ticklabel_format tight_layout
 tricontour tricontourf tripcolor triplot violinplot viridis vlines waitforbuttonpress winter xcorr xkcd
-xlim xscale xticks ylim yscale yticks
+xlim xscale ylim yscale
 """
 
 
@@ -50,6 +51,8 @@ class _Anything:
 
 
 def _values(data: "Any") -> "list[Any]":
+    if isinstance(data, _Anything):
+        return []
     data = data.tolist() if hasattr(data, "tolist") else data
     if isinstance(data, str) or not hasattr(data, "__iter__"):
         return [data]
@@ -59,7 +62,7 @@ def _values(data: "Any") -> "list[Any]":
 
 
 def _value(item: "Any") -> "Any":
-    item = item.tolist() if hasattr(item, "tolist") else item
+    item = item.tolist() if not isinstance(item, _Anything) and hasattr(item, "tolist") else item
     return item if item is None or isinstance(item, (int, float, str, list, tuple)) else str(item)
 
 
@@ -72,7 +75,10 @@ class _Axes(_Anything):
         self.figure = figure
         self.record: dict[str, Any] = {"series": [], "legend": False, "shown": False}
         self.record.update(title="", x_label="", y_label="")
-        _records.append((self.record, figure))
+        self.ticks: list[Any] = []
+        self.names: list[Any] = []
+        self.is_sideways = False
+        _all_axes.append(self)
 
     def __getattr__(self, name: str) -> "Any":
         if name in ("xlabel", "ylabel", "show", "savefig", "xticks", "yticks", "xlim", "ylim"):
@@ -100,7 +106,10 @@ class _Axes(_Anything):
             style = rest.pop(0) if rest and isinstance(rest[0], str) else ""
             has_marker = len(style) <= 3 and style[:1] != "C" and bool(set(style) & set(".,ov^<>sp*hH+xXDd"))
             line = options.get("linestyle", options.get("ls", "-"))
-            is_dotted = (has_marker and not set(style) & set("-:")) or str(line).strip().lower() in ("", "none")
+            is_dotted = (has_marker and not set(style) & set("-:")) or str(line).strip().lower() in (
+                "",
+                "none",
+            )
             self._add("scatter" if is_dotted else "line", x, y, options)
             lines.append(_Anything())
         return lines
@@ -115,10 +124,13 @@ class _Axes(_Anything):
         return _Anything()
 
     def bar(self, x: "Any", height: "Any", *_: object, **options: "Any") -> "list[Any]":
+        if "tick_label" in options:
+            self.set_xticks(x, options["tick_label"])
         return self._add("bar", x, height, options)
 
     def barh(self, y: "Any", width: "Any", *_: object, **options: "Any") -> "list[Any]":
-        return self._add("bar", y, width, options)
+        self.is_sideways = True
+        return self.bar(y, width, **options)
 
     def _spread(self, kind: str, data: "Any", options: "dict[str, Any]") -> None:
         values = _values(data)
@@ -133,9 +145,35 @@ class _Axes(_Anything):
         self._spread("box", x, options)
         return _Anything()
 
-    def pie(self, x: "Any", explode: object = None, labels: "Any" = None, *_: object, **options: "Any") -> "Any":
+    def pie(
+        self, x: "Any", explode: object = None, labels: "Any" = None, *_: object, **options: "Any"
+    ) -> "Any":
         parts = self._add("pie", labels, x, options)
         return (parts,) * (3 if options.get("autopct") else 2)
+
+    def set_xticks(self, ticks: "Any" = None, labels: "Any" = None, **_: object) -> "Any":
+        self.ticks = self.ticks if ticks is None else _values(ticks)
+        return _Anything() if labels is None else self.set_xticklabels(labels)
+
+    def set_xticklabels(self, labels: "Any", **_: object) -> "Any":
+        self.names = self.names if isinstance(labels, _Anything) else _values(labels)
+        return _Anything()
+
+    def set_yticks(self, *ticks: "Any", **options: "Any") -> "Any":
+        return self.set_xticks(*ticks, **options) if self.is_sideways else _Anything()
+
+    def set_yticklabels(self, labels: "Any", **_: object) -> "Any":
+        return self.set_yticks(None, labels)
+
+    def recorded(self) -> "dict[str, Any]":
+        """The record, with its figure's labels, and with names for places that have named ticks."""
+        record = {key: value or self.figure.shared.get(key, value) for key, value in self.record.items()}
+        names = dict(zip(self.ticks, self.names))
+        record["series"] = [
+            (kind, x, y, label, [names.get(one, one) for one in x] if names else x)
+            for kind, x, y, label in record["series"]
+        ]
+        return record
 
     def set_title(self, label: object, *_: object, **__: object) -> "Any":
         return self.set(title=label)
@@ -217,18 +255,18 @@ class _Figure(_Anything):
     savefig = show
 
 
-_records: "list[tuple[dict[str, Any], _Figure]]" = []
+_all_axes: "list[_Axes]" = []
 # The open figures, the current one last.
 _open: "dict[object, _Figure]" = {}
 
 
 def _recorded() -> "list[dict[str, Any]]":
-    return [{key: value or figure.shared.get(key, value) for key, value in one.items()} for one, figure in _records]
+    return [axes.recorded() for axes in _all_axes]
 
 
 def figure(num: object = None, *_: object, **__: object) -> _Figure:
     key = num or max((key for key in _open if isinstance(key, int)), default=0) + 1
-    _open[key] = _open.pop(key, None) or _Figure()
+    _open[key] = _open.pop(key) if key in _open else _Figure()
     return _open[key]
 
 
@@ -286,7 +324,7 @@ class _RestOfMatplotlib:
 
     def find_spec(self, name: str, *_: object) -> "Any":
         is_ours = name.startswith("matplotlib.")
-        return type(sys.__spec__)(name, self, is_package=True) if is_ours else None  # type: ignore[misc, arg-type]
+        return type(sys.__spec__)(name, self, is_package=True) if is_ours else None  # type: ignore[arg-type]
 
     def create_module(self, _: object) -> None:
         pass
@@ -295,9 +333,11 @@ class _RestOfMatplotlib:
         vars(module)["__getattr__"] = _Anything().__getattr__
 
 
-for _name in "plot step stem semilogx semilogy loglog errorbar scatter bar barh hist boxplot pie".split():
+_DRAWING = "plot step stem semilogx semilogy loglog errorbar scatter bar barh hist boxplot pie"
+for _name in _DRAWING.split():
     globals()[_name] = _on(gca, _name)
 title, xlabel, ylabel = (_on(gca, f"set_{name}") for name in ("title", "xlabel", "ylabel"))
+xticks, yticks = (_on(gca, f"set_{axis}ticks") for axis in "xy")
 legend, twinx, twiny = (_on(gca, name) for name in ("legend", "twinx", "twiny"))
 savefig, suptitle, figlegend = (_on(gcf, name) for name in ("savefig", "suptitle", "legend"))
 subplot = subplot2grid = axes = _on(gcf, "add_subplot")

@@ -6,6 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from typing_extensions import Self
+
 # What draws nothing that is recorded. Any other name fails, as it would for real.
 _IGNORED_BY_TURTLE = """
 begin_poly clearstamp clearstamps end_poly get_poly get_shapepoly hideturtle ht isvisible onclick ondrag
@@ -30,6 +32,20 @@ _ALIASES = {
     "pensize": "width",
     "getturtle": "getpen",
 }
+# So that a colour is the same by name and by number.
+_COLOUR_NAMES = {
+    "#000000": "black",
+    "#ffffff": "white",
+    "#ff0000": "red",
+    "#00ff00": "green",
+    "#008000": "green",
+    "#0000ff": "blue",
+    "#ffff00": "yellow",
+    "#00ffff": "cyan",
+    "#ff00ff": "magenta",
+    "#ffa500": "orange",
+    "grey": "gray",
+}
 # The angle between the corners of the polygon that stands for a circle, in degrees.
 _ARC_STEP = 3
 
@@ -53,7 +69,7 @@ class TurtleGraphicsError(Exception):
 
 
 class Vec2D(tuple):  # type: ignore[type-arg]
-    def __new__(cls, x: float, y: float) -> "Vec2D":
+    def __new__(cls, x: float, y: float) -> "Self":
         return tuple.__new__(cls, (x, y))
 
     def __add__(self, other: "Any") -> "Vec2D":
@@ -120,11 +136,12 @@ def Screen() -> TurtleScreen:
 
 def _colour(given: "tuple[Any, ...]") -> str:
     colour = given[0] if len(given) == 1 else given
-    if isinstance(colour, str):
-        return colour.lower().replace(" ", "")
-    if len(colour) != 3 or not all(0 <= part <= _screen._scale for part in colour):
-        raise TurtleGraphicsError(f"bad color sequence: {colour}")
-    return "#" + "".join(f"{round(255 * part / _screen._scale):02x}" for part in colour)
+    if not isinstance(colour, str):
+        if len(colour) != 3 or not all(0 <= part <= _screen._scale for part in colour):
+            raise TurtleGraphicsError(f"bad color sequence: {colour}")
+        colour = "#" + "".join(f"{round(255 * part / _screen._scale):02x}" for part in colour)
+    name: str = colour.lower().replace(" ", "")
+    return _COLOUR_NAMES.get(name, name)
 
 
 def _point(x: "Any", y: "Any") -> Vec2D:
@@ -285,7 +302,12 @@ class Turtle:
         return self.pencolor(*pen), self.fillcolor(*fill)
 
     def pen(self, pen: "dict[str, Any] | None" = None, **changes: "Any") -> "dict[str, Any]":
-        state = {"pendown": self._down, "pencolor": self._pen, "fillcolor": self._fill, "pensize": self._width}
+        state = {
+            "pendown": self._down,
+            "pencolor": self._pen,
+            "fillcolor": self._fill,
+            "pensize": self._width,
+        }
         new: dict[str, Any] = {**state, **(pen or {}), **changes}
         self._down, self._width = new["pendown"], new["pensize"]
         self.color(new["pencolor"], new["fillcolor"])
