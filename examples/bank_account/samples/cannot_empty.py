@@ -1,0 +1,13 @@
+# expect: label=runtime_error score=0.86
+class Account:
+    def __init__(self, owner):
+        self.owner = owner
+        self.balance = 0
+
+    def deposit(self, amount):
+        self.balance += amount
+
+    def withdraw(self, amount):
+        if amount >= self.balance:
+            raise ValueError("not enough money")
+        self.balance -= amount

@@ -1,0 +1,3 @@
+# expect: label=too_few_tests score=0.6
+def is_leap(year):
+    return year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)

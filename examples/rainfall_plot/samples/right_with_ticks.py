@@ -1,0 +1,12 @@
+# expect: correct
+import matplotlib.pyplot as plt
+
+months = ["Jan", "Feb", "Mar", "Apr"]
+inches = [2.0, 1.5, 3.0, 0.5]
+
+millimetres = [amount * 25.4 for amount in inches]
+plt.bar(range(4), millimetres)
+plt.xticks(range(4), months)
+plt.title("Rainfall by month")
+plt.ylabel("Rainfall (mm)")
+plt.show()

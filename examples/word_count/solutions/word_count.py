@@ -1,0 +1,7 @@
+def count_words(path):
+    counts = {}
+    with open(path) as file:
+        for line in file:
+            for word in line.lower().split():
+                counts[word] = counts.get(word, 0) + 1
+    return counts
