@@ -179,7 +179,12 @@ def main(
     for name, wanted in limits.items():
         kind = getattr(resource, name)
         most = resource.getrlimit(kind)[1]
-        resource.setrlimit(kind, (wanted if most < 0 else min(wanted, most),) * 2)
+        try:
+            resource.setrlimit(kind, (wanted if most < 0 else min(wanted, most),) * 2)
+        except ValueError:
+            # macOS cannot limit address space.
+            if kernel:
+                raise
     posix.read(CONTROL, 1)
     if kernel:
         confine(kernel, filters, brokered)
