@@ -78,12 +78,15 @@ pub(super) fn arity(found: &mut Findings<'_>, failure: &Failure, arity: Arity) {
                 _ => format!("at least {}", words::count(least, "argument")),
             };
             let given = if given == 0 { "none".to_owned() } else { given.to_string() };
-            let mistake = message!(
-                "`{name}` takes {takes}, but this call gives it {given}.",
-                name = &name,
-                takes = takes,
-                given = given
-            );
+            let mistake = match def
+                .filter(|def| shape::is_within(*def, Kind::ClassDef) && lacks_self(*def, callee.value))
+            {
+                Some(_) if missing.is_none() => {
+                    "The method `{name}` has one parameter too few for this call."
+                }
+                _ => "`{name}` takes {takes}, but this call gives it {given}.",
+            };
+            let mistake = message!(mistake, name = &name, takes = takes, given = given);
             (mistake, count_hint(found, callee.value, def, missing.map(|id| found.tree.node(id)), &name))
         }
         Arity::Repeated => (
@@ -101,6 +104,11 @@ pub(super) fn arity(found: &mut Findings<'_>, failure: &Failure, arity: Arity) {
         ),
     };
     found.add(&INCORRECT_ARITY, call, |feedback| feedback.mistake(mistake).hint(hint));
+}
+
+fn lacks_self(def: Node<'_>, callee: Value) -> bool {
+    let first = shape::parameters(def).next().and_then(Node::name);
+    matches!(callee, Value::Bound(..)) && !matches!(first, Some("self" | "cls"))
 }
 
 fn keywords_of(callee: Value, def: Option<Node<'_>>) -> Vec<&str> {
@@ -124,7 +132,7 @@ fn count_hint(
     let first = def.and_then(|def| shape::parameters(def).next()).and_then(Node::name);
     let lacks_init = matches!(found.facts.heap.shape(callee), Some(Shape::Class { is_dataclass: false, .. }));
     let hint = match (def, callee) {
-        (_, Value::Bound(..)) if is_method && !matches!(first, Some("self" | "cls")) => {
+        (Some(def), _) if is_method && lacks_self(def, callee) => {
             "Python passes the object itself as a method's first argument. Add `self` as the first parameter on {line}."
         }
         (_, Value::Object(_)) if is_method && first == Some("self") && missing.is_some() => {

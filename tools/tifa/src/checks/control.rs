@@ -203,7 +203,7 @@ const ITERATION_PROBLEM: Label = Label {
 fn iteration_problem(found: &mut Findings<'_>, looping: Node<'_>) {
     let Some(target) = looping.child(Field::Target) else { return };
     let Some(name) = looping.child(Field::Iter).and_then(Node::as_name) else { return };
-    if target.as_name() == Some(name) {
+    if target.as_name() == Some(name) && name != super::variables::BLANK {
         found.add(&ITERATION_PROBLEM, target, |feedback| {
             feedback
                 .mistake(message!(

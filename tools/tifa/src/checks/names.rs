@@ -1,6 +1,6 @@
 //! Names that have no value, and modules that do not exist.
 
-use pedalier_core::{Category, Component, Label, Part, message, words};
+use pedalier_core::{Category, Component, Feedback, Label, Part, message, words};
 use pedalier_source::{Field, Kind, Node, ScopeId, Variable};
 
 use super::Findings;
@@ -54,7 +54,15 @@ pub(super) fn unset(found: &mut Findings<'_>, failure: &Failure) {
     }
     if !variable.bindings.is_empty() {
         let (mistake, hint) = set_too_late(found, node, variable, failure);
-        return found.add(&INITIALIZATION_PROBLEM, node, |feedback| feedback.mistake(mistake).hint(hint));
+        let mut earlier = found.facts.failures.iter().take_while(|other| other.node != failure.node);
+        let is_repeat = earlier.any(|other| {
+            matches!(other.fault.problem, Problem::Unset)
+                && found.tree.scopes().variable_at(other.node) == Some(variable.id)
+        });
+        return found.add(&INITIALIZATION_PROBLEM, node, |feedback| Feedback {
+            muted: is_repeat,
+            ..feedback.mistake(mistake).hint(hint)
+        });
     }
     let sure_hint = forgotten_self(node, name).or_else(|| forgotten_import(found, node, name));
     if sure_hint.is_none() && out_of_scope(found, node, name) {

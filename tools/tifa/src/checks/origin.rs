@@ -82,7 +82,7 @@ impl<'a> Findings<'a> {
             None => Component::from(""),
         };
         match culprit.value {
-            Value::None(origin) => self.origin_of_none(self.tree.node(origin), stored),
+            Value::None(origin) => self.origin_of_none(self.tree.node(origin), node, stored),
             Value::Str(Text::Input(call)) if wants_number => Origin::new(
                 message!(
                     "The `input()` on {line} gives text, even when the user types digits.",
@@ -133,7 +133,7 @@ impl<'a> Findings<'a> {
         }
     }
 
-    fn origin_of_none(&self, origin: Node<'a>, stored: Component) -> Option<Origin> {
+    fn origin_of_none(&self, origin: Node<'a>, used: Node<'a>, stored: Component) -> Option<Origin> {
         if origin.kind().is_def() {
             let prints = origin.descendants().any(|node| called_name(node) == Some("print"));
             let (cause, hint) = match shape::value_return(origin) {
@@ -162,7 +162,12 @@ impl<'a> Findings<'a> {
             return Origin::new(cause, "Put the result after that `return`.");
         }
         let name = called_name(origin)?;
-        let cause = message!("`{call}` gives back None{stored}.", call = code(origin), stored = stored);
+        let cause = if origin == used {
+            "That is all that `{name}` gives back."
+        } else {
+            "`{call}` gives back None{stored}."
+        };
+        let cause = message!(cause, name = name, call = code(origin), stored = stored);
         let changes = |class: Section| {
             class.get(name).is_some_and(
                 |entry| matches!(entry.meaning(), Meaning::Function(signature) if signature.acts),

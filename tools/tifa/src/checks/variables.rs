@@ -183,6 +183,14 @@ fn overwritten(found: &mut Findings<'_>, variable: &Variable, first: NodeId, sec
         (earlier.id().index() + earlier.size()..end).map(|index| tree.node(NodeId(index as u32)));
     let lets_it_be_read = |node: Node<'_>| match node.kind() {
         Kind::Break | Kind::Continue => true,
+        Kind::Call
+            if node
+                .child(Field::Func)
+                .and_then(Node::variable)
+                .is_some_and(|callee| callee.bindings.is_empty()) =>
+        {
+            false
+        }
         Kind::Call | Kind::Return | Kind::Yield | Kind::Await => !second.kind().is_def() && is_read_afar(),
         _ => false,
     };

@@ -79,6 +79,7 @@ impl<'t> Walker<'t> {
                 (Value::Object(class), Some(Shape::Class { .. })) => walker.class_attribute(node, class),
                 (Value::Module(_) | Value::Declared(_), _) => walker.module_member(node, owner, name),
                 (Value::Builtin(class), _) if class.is_class() => Some(Value::Unknown),
+                (_, Some(Shape::Function(Role::Property))) => Some(walker.lose([owner])),
                 (_, Some(Shape::Iterator)) => {
                     // Only the methods of lists and strings are known to be missing.
                     let is_borrowed = [crate::library::Section::LIST, crate::library::Section::STR]
@@ -126,6 +127,15 @@ impl<'t> Walker<'t> {
                 self.dataclass_fields(class).find(|field| Some(shape::parameter_name(*field)) == node.name())
         {
             return Some(self.declared_value(field));
+        }
+        // A class that exists to be extended may rely on subclasses that we cannot see.
+        let class_name = self.tree.node(self.heap[class].site).name().unwrap_or_default();
+        let is_partial = || {
+            !self.siblings.is_empty()
+                || ["Base", "Mixin", "MixIn", "Abstract"].iter().any(|word| class_name.contains(word))
+        };
+        if own.is_none() && member.is_none() && is_partial() {
+            return Some(Value::Unknown);
         }
         let own = own.flatten();
         let Some(member) = member else { return own };

@@ -105,12 +105,20 @@ impl<'t> Walker<'t> {
         if !self.is_live() {
             return Value::Never;
         }
+        let inspections = self.inspections;
         let attempt = match receiver {
             Some((owner, _)) if shape::called_name(owner) == Some("super") => {
                 self.call_super(function, &call)
             }
             _ => self.invoke(callee, receiver.map(|owner| owner.1), &call),
         };
+        // A function that asked about a type may be reporting the answer.
+        if self.inspections != inspections && matches!(callee, Value::Object(_) | Value::Bound(..)) {
+            call.arguments
+                .iter()
+                .filter(|argument| argument.node.is(Kind::Name))
+                .for_each(|argument| self.forget(argument.node));
+        }
         self.settle_escapes();
         // A call that never comes back has still been made without fault.
         let after = self.state.reach;
@@ -242,9 +250,7 @@ impl<'t> Walker<'t> {
         // One recursive call is followed, since it may pass other types than the first.
         let running = self.stack.iter().filter(|outer| **outer == def.id()).count();
         if running > usize::from(self.run == Run::Called) {
-            if !self.from_outside {
-                self.expose(def, false);
-            }
+            self.expose(def);
             return Ok(self.lose(given));
         }
         let is_generator = shape::is_generator(def);

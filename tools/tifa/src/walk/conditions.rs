@@ -108,7 +108,12 @@ impl<'t> Walker<'t> {
         };
         let [if_true, if_false] = [is_negated, !is_negated]
             .map(|unwanted| self.filter(value, |walker, member| answer(walker, member) != Some(unwanted)));
-        Some((name, if_true, if_false))
+        // A None that the program has just tested for is no placeholder in doubt.
+        let tested = |narrowed| match (narrowed, class) {
+            (Value::None(_), Some(none @ Value::None(_))) => none,
+            _ => narrowed,
+        };
+        Some((name, tested(if_true), tested(if_false)))
     }
 
     fn filter(&mut self, value: Value, keep: impl Fn(&Self, Value) -> bool) -> Value {

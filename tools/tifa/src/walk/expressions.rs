@@ -104,7 +104,11 @@ impl<'t> Walker<'t> {
                 self.judge(element, attempt)
             } else {
                 made.is_filled = true;
-                self.evaluate(element)
+                // Sample data would otherwise hide the branches that other data takes.
+                match self.evaluate(element) {
+                    Value::Int(_) => Value::INT,
+                    item => item,
+                }
             };
             if shape == Shape::Set {
                 self.require_hashable(node, (element, item));

@@ -53,6 +53,9 @@ impl<'t> Walker<'t> {
         let is_real = |name: &str| {
             name.starts_with('_') || Section::class("lookalikes").is_some_and(|all| all.get(name).is_some())
         };
+        // Two edits turn many a real name into another, as `hashlib` into `pathlib`.
+        let is_slip =
+            |meant: &str| package.len() > 9 || strsim::osa_distance(&package.to_lowercase(), meant) <= 1;
         let known = || environment.all_modules().map(|module| environment.module_name(module));
         let meant = match path.rsplit_once('.') {
             Some((parent, last)) if environment.module(package).is_some() => {
@@ -63,7 +66,7 @@ impl<'t> Walker<'t> {
                 };
                 known().find(is_like)
             }
-            _ => near_miss(package, known()).filter(|_| !is_real(package)),
+            _ => near_miss(package, known()).filter(|meant| is_slip(meant) && !is_real(package)),
         };
         match meant.and_then(|meant| environment.module(meant)) {
             Some(meant) => Err(self.fault(Problem::NoModule(meant), (node, Value::Unknown), None)),

@@ -156,7 +156,9 @@ impl<'t> Walker<'t> {
     fn note_empty_loop(&mut self, clause: Node<'t>, source: Operand<'t>) {
         let is_made_here =
             |list: &Object| list.context == self.frame.context && self.tree.node(list.site).size() == 1;
-        if source.1.object().is_some_and(|id| is_made_here(&self.heap[id])) {
+        if self.state.reach >= Reach::Maybe
+            && source.1.object().is_some_and(|id| is_made_here(&self.heap[id]))
+        {
             self.fail(clause, &self.fault(Problem::EmptyLoop, source, None));
         } else {
             self.pass(clause, Aspect::Loops);
@@ -176,8 +178,10 @@ impl<'t> Walker<'t> {
         let (fork, before) = (self.fork(), self.snapshot());
         if is_deferred {
             self.state.reach = self.state.reach.min(Reach::PastError);
+            self.guards.push(node);
         }
         self.clauses(node, node.list(Field::Generators), &mut made);
+        self.guards.pop_if(|guard| *guard == node);
         if !self.is_live() || is_deferred {
             self.meet(before);
         }

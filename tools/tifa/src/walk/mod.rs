@@ -28,7 +28,7 @@ use crate::environment::Environment;
 use crate::facts::{Aspect, Culprit, Facts, Failure, Fault, Problem, Reach, Run, Tally};
 use crate::heap::{Heap, Object, Shape};
 use crate::shape;
-use crate::value::{Id, NOWHERE, Value};
+use crate::value::{Family, Id, NOWHERE, Value};
 pub use calls::MAX_CALL_DEPTH;
 use names::Place;
 use state::{Frame, State};
@@ -70,9 +70,11 @@ struct Walker<'t> {
     globals: State,
     /// The functions that are running.
     stack: Vec<NodeId>,
-    /// The `try` and `with` statements that are ready to catch an error.
+    /// The `try` and `with` statements that are ready to catch an error, and generators that run later.
     guards: Vec<Node<'t>>,
     loop_depth: u32,
+    /// How often the program has asked about a type in a way that we do not follow.
+    inspections: u32,
 
     run: Run,
     /// Whether the running call came from outside, at a time that we do not know.
@@ -113,6 +115,7 @@ pub(crate) fn analyse(tree: &Tree, environment: &Environment, siblings: &[&str])
         stack: Vec::new(),
         guards: Vec::new(),
         loop_depth: 0,
+        inspections: 0,
         run: Run::Called,
         from_outside: false,
         stands_in: false,
@@ -217,6 +220,10 @@ impl<'t> Walker<'t> {
             self.state.reach = before.min(Reach::Maybe);
             match operation(self, member) {
                 Ok(value) => result = Some(self.heap.join(result.unwrap_or(Value::Never), value)),
+                Err(fault) if self.is_lost_collection(member) => {
+                    self.state.reach = before;
+                    return Err(fault);
+                }
                 Err(fault) if failure.is_none() || self.is_doubtful(&fault) => failure = Some(fault),
                 Err(_) => {}
             }
@@ -269,9 +276,13 @@ impl<'t> Walker<'t> {
 
     #[cold]
     fn fail(&mut self, node: Node<'t>, fault: &Fault) {
-        let reach = self.state.reach;
+        let culprits = || [Some(fault.subject), fault.other].into_iter().flatten();
+        let is_hopeless =
+            self.state.reach == Reach::Maybe && culprits().any(|one| self.is_lost_collection(one.value));
+        let reach = if is_hopeless { Reach::Sure } else { self.state.reach };
         let raises = fault.problem.aspect() == Aspect::Runs || matches!(fault.problem, Problem::MaybeUnset);
-        if (raises || matches!(fault.problem, Problem::Annotation(_))) && self.is_caught(fault.problem) {
+        if (raises || matches!(fault.problem, Problem::Annotation(_))) && self.is_caught(node, fault.problem)
+        {
             self.tally.catch(node.id());
         } else if reach == Reach::Sure || reach > Reach::Never && !self.is_doubtful(fault) {
             let failure = Failure { node: node.id(), fault: *fault, reach, call: self.frame.call };
@@ -285,7 +296,10 @@ impl<'t> Walker<'t> {
         let is_placeholder = |culprit: Culprit| match culprit.value {
             Value::None(origin) => {
                 let origin = self.tree.node(origin);
-                !(origin.is(Kind::Call) || origin.kind().is_def() && shape::value_return(origin).is_none())
+                let is_tested = shape::is_within(origin, Kind::Comparison);
+                !(is_tested
+                    || origin.is(Kind::Call)
+                    || origin.kind().is_def() && shape::value_return(origin).is_none())
             }
             _ => false,
         };
@@ -294,13 +308,22 @@ impl<'t> Walker<'t> {
         };
         match fault.problem {
             Problem::MissingItem => true,
+            Problem::Unpacking(_) if self.heap.family(fault.subject.value).is(Family::SIZED) => true,
             Problem::NoAttribute if is_set_later() => true,
             Problem::Annotation(owner) if self.tree.node(owner).kind().is_def() => false,
             _ => is_placeholder(fault.subject) || fault.other.is_some_and(is_placeholder),
         }
     }
 
-    fn is_caught(&self, problem: Problem) -> bool {
+    /// Whether a value is the None of a call such as `items.append(2)`. No program means to use that,
+    /// so the path that brings it is at fault whatever other paths bring.
+    fn is_lost_collection(&self, value: Value) -> bool {
+        let Value::None(origin) = value else { return false };
+        let method = self.tree.node(origin).child(Field::Func).map(|method| self.values[method.id().index()]);
+        matches!(method, Some(Value::Method(_, Some(_))))
+    }
+
+    fn is_caught(&self, node: Node<'t>, problem: Problem) -> bool {
         let is_match = |name: &str| {
             matches!(name, "Exception" | "BaseException") || problem.exceptions().contains(&name)
         };
@@ -309,9 +332,12 @@ impl<'t> Walker<'t> {
                 .child(Field::Type)
                 .is_none_or(|named| named.descendants().filter_map(Node::name).any(is_match))
         };
-        self.guards
-            .iter()
-            .any(|guard| guard.child(Field::Items).is_some() || guard.list(Field::Handlers).any(catches))
+        self.guards.iter().any(|guard| match guard.kind() {
+            Kind::With | Kind::AsyncWith => true,
+            // By the time that a generator runs, its variables may have been set.
+            Kind::GeneratorExp => node.variable().is_some_and(|variable| !variable.bindings.is_empty()),
+            _ => guard.list(Field::Handlers).any(catches),
+        })
     }
 }
 

@@ -69,8 +69,8 @@ impl<'t> Walker<'t> {
         let Some(variable) = self.variable(node) else { return Slot::UNKNOWN };
         let place = &self.places[variable];
         let state = match place.frame {
-            _ if place.index == u32::MAX => return Slot::UNSET,
             _ if place.is_shared => None,
+            _ if place.index == u32::MAX => return Slot::UNSET,
             frame if frame == self.frame.scope => Some(&self.state),
             ScopeId::MODULE if !self.from_outside => Some(&self.globals),
             _ => None,
@@ -179,7 +179,9 @@ impl<'t> Walker<'t> {
 
     /// Whether the program could make variables that no assignment shows.
     fn can_make_names(&self) -> bool {
-        ["globals", "exec", "builtins", "__builtins__"].iter().any(|name| self.tree.symbol(name).is_some())
+        ["globals", "global_enum", "exec", "builtins", "__builtins__"]
+            .iter()
+            .any(|name| self.tree.symbol(name).is_some())
     }
 
     /// Sets the variable that a name, a parameter, a definition or a pattern binds.
@@ -192,9 +194,7 @@ impl<'t> Walker<'t> {
             let changed = place.summary.absorb(slot, &mut self.heap);
             self.heap.version += u32::from(changed && (place.is_shared || place.frame != ScopeId::MODULE));
         }
-        if place.is_exposed && (!self.from_outside || place.frame != self.frame.scope)
-            || place.is_shared && self.from_outside
-        {
+        if place.is_exposed || place.is_shared && self.from_outside {
             self.heap.escape(value);
         }
         self.set_slot(binding, slot);
@@ -213,15 +213,15 @@ impl<'t> Walker<'t> {
     /// Gives up on what a variable holds.
     pub(super) fn forget(&mut self, name: Node<'t>) {
         let value = self.slot_of(name).value;
+        self.inspections += u32::from(value != Value::Unknown);
         self.heap.escape(value);
         if let Some(slot) = self.own_slot(name).filter(|slot| slot.value != Value::Never) {
             slot.value = Value::Unknown;
         }
     }
 
-    /// Allows for a function running, now or later, without our following it. The functions
-    /// that it calls are exposed too, unless we have followed those calls already.
-    pub(super) fn expose(&mut self, def: Node<'t>, with_callees: bool) {
+    /// Allows for a function running, now or later, without our following it.
+    pub(super) fn expose(&mut self, def: Node<'t>) {
         self.steps += def.size() as u64 / 4;
         for node in def.descendants().skip(1) {
             let Some(variable) = self.variable(node) else { continue };
@@ -230,7 +230,7 @@ impl<'t> Walker<'t> {
                 continue;
             }
             let value = place.summary.value;
-            if !with_callees && self.heap.family(value).is(Family::CALLABLE) {
+            if value.object().is_some_and(|id| self.heap[id].site == def.id()) {
                 continue;
             }
             place.is_exposed = true;
@@ -247,7 +247,7 @@ impl<'t> Walker<'t> {
     pub(super) fn settle_escapes(&mut self) {
         while let Some(def) = self.heap.escaped_functions.pop() {
             if self.functions.insert(def, true) != Some(true) {
-                self.expose(self.tree.node(def), true);
+                self.expose(self.tree.node(def));
             }
         }
     }
@@ -258,7 +258,7 @@ impl<'t> Walker<'t> {
             if variable.scope == ScopeId::MODULE && self.environment.shared.contains(variable.name(self.tree))
             {
                 place.is_shared = true;
-                place.index = place.index.min(u32::MAX - 1);
+
                 place.is_exposed = true;
                 place.summary = Slot::UNKNOWN;
             }
