@@ -88,6 +88,11 @@ impl Tool for Tifa {
         &["source"]
     }
 
+    /// A section's own analysis then knows the same names and modules.
+    fn announce(&self, context: &mut Context) {
+        *context.announce::<Tifa>() = self.clone();
+    }
+
     fn prepare(&mut self, context: &Context) -> Result<(), GraderError> {
         self.check_spelling()?;
         let mut environment = Environment::default();
