@@ -36,6 +36,7 @@ pub use compare::{
 pub use drawing::{DRAWING_TOLERANCE, Line, MAX_DRAWING_SAMPLES, Picture, Plot, Series};
 pub use origin::MAX_ALIAS_STEPS;
 pub use prelude::*;
+pub use section::MAX_GUESSED_ENDS;
 pub use usage::Usage;
 
 /// What a grading script needs from this crate.

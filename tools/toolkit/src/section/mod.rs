@@ -1,23 +1,26 @@
 //! The `section` tool: grades one part of a file on its own.
 
 mod borrow;
+mod layout;
 mod marker;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use pedalier_core::{
-    Basis, Category, Context, Feedback, GraderError, Label, Pipeline, PipelineBuilder, Priority, Report,
-    Stage, TestCalls, TestResult, Tool, ToolResult, Verdict, message,
+    Basis, Category, Context, Feedback, GraderError, Label, Location, Pipeline, PipelineBuilder, Priority,
+    Report, Stage, TestCalls, TestResult, Tool, Verdict, message,
 };
 use pedalier_source::{Kind, Source, SourceReport, Tree};
 use pedalier_tifa::Tifa;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::layout::Focus;
+use self::layout::Layout;
+pub use self::layout::MAX_GUESSED_ENDS;
 use self::marker::Marker;
 use crate::StandIn;
-use crate::calls::reachable;
 use crate::rule::label;
 
 const MISSING: Label = label(
@@ -88,25 +91,6 @@ fn tool_list(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
 struct Sections {
     names: Vec<String>,
     markers: Vec<Marker>,
-}
-
-/// Tells the rules in a section which lines are whose.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Focus {
-    own: Range<u32>,
-    shared: Range<u32>,
-}
-
-#[typetag::serde(name = "section")]
-impl ToolResult for Focus {}
-
-impl Focus {
-    /// The part's lines, and those of the shared functions that it uses.
-    pub fn own_lines(&self, tree: &Tree) -> Vec<Range<u32>> {
-        let own = tree.root().children().filter(|node| self.own.contains(&node.line()));
-        let shared = reachable(tree, own).into_iter().filter(|node| self.shared.contains(&node.line()));
-        shared.map(|node| node.line()..node.end_line() + 1).chain([self.own.clone()]).collect()
-    }
 }
 
 impl Section {
@@ -218,63 +202,36 @@ impl Section {
     fn grade_part(
         &self,
         report: &mut Report,
-        text: &str,
+        layout: &Layout<'_>,
         names: &[String],
-        parts: &[Option<Range<u32>>],
-        own: Range<u32>,
+        index: usize,
+        focus: Focus,
     ) {
-        let mut lines: Vec<_> = parts.iter().flatten().cloned().collect();
-        lines.sort_by_key(|part| part.start);
-        let shared = 1..lines[0].start;
-        lines.insert(0, shared.clone());
-        let starts: Vec<_> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let offset = |line: u32| starts.get(line as usize - 1).copied().unwrap_or(text.len());
-        let bytes: Vec<_> = lines.iter().map(|part| offset(part.start)..offset(part.end)).collect();
-        let index = lines.iter().position(|part| *part == own).unwrap_or_default();
-        self.take_over(report, &own);
-
-        let name = &self.name;
-        if text[bytes[index].clone()]
-            .lines()
-            .map(str::trim)
-            .all(|line| line.is_empty() || line.starts_with('#'))
-        {
-            let mistake = message!("There is no code in {name} yet.", name = name);
-            return self.forfeit(
-                report,
-                EMPTY.feedback().at(own.start).mistake(mistake).priority(Category::Specification),
-            );
+        self.take_over(report, &focus.own);
+        if !layout.has_code(&focus.own) {
+            let mistake = message!("There is no code in {name} yet.", name = &self.name);
+            let reason = EMPTY.feedback().at(focus.own.start).mistake(mistake);
+            return self.forfeit(report, reason.priority(Category::Specification));
         }
-        let extract = borrow::extract(text, &bytes, index, &self.wanted);
-        let part =
-            self.grade(report, &extract.text, Some(Focus { own: own.clone(), shared: shared.clone() }));
-        let is_others = |line: u32| !own.contains(&line) && !shared.contains(&line);
+        let attempt = |focus: Focus| {
+            let extract = layout.extract(&focus, &self.wanted);
+            let mut part = self.grade(report, &extract.text, Some(focus.clone()));
+            leave_out_others(&mut part, &focus);
+            (Verdict::of(&part).map_or(1.0, |verdict| verdict.score), part, extract.blocked)
+        };
+        let mut best = attempt(focus.clone());
+        let mut guesses = layout.guesses(index, &focus).into_iter();
+        while let Some(guess) = guesses.next().filter(|_| best.0 < 1.0) {
+            best = std::cmp::max_by(attempt(guess), best, |a, b| a.0.total_cmp(&b.0));
+        }
+        let (score, part, blocked) = best;
         let mut feedback = part.feedback().to_vec();
-        // Advice such as "never used" holds only for the whole file, which has already given it.
-        feedback.retain(|one| {
-            one.is_failure() || one.category == Category::System || !STANDARD.contains(&&*one.tool)
-        });
-        for rule in
-            feedback.iter_mut().filter(|one| one.basis == Basis::Rule && one.category == Category::Instructor)
-        {
-            if rule.location.as_ref().is_some_and(|place| place.file.is_none() && is_others(place.line)) {
-                (rule.result, rule.muted) = (Some(true), true);
-            }
-        }
-        let is_wrong = Verdict::of(&part).is_some_and(|verdict| !verdict.correct) && part.tree().is_some();
-        if let Some((needed, offset)) = extract.blocked.filter(|_| is_wrong) {
-            let line = starts.partition_point(|start| *start <= offset) as u32;
-            let holder = names
-                .iter()
-                .zip(parts)
-                .find(|(_, part)| part.as_ref().is_some_and(|part| part.contains(&line)));
-            let other = holder.map_or("another part", |(name, _)| name);
-            let mistake = "{name} needs `{needed}` from {other}, where Python cannot read it yet.";
+        if let Some((needed, offset)) = blocked.filter(|_| score < 1.0 && part.tree().is_some()) {
             feedback.push(BLOCKED.feedback().priority(Priority::Low).mistake(message!(
-                mistake,
-                name = name,
+                "{name} needs `{needed}` from {other}, where Python cannot read it yet.",
+                name = &self.name,
                 needed = needed,
-                other = other
+                other = layout.section_at(offset).map_or("another part", |other| &names[other]),
             )));
         }
         // Rules award no points where there is no tree, but the part is still worth them.
@@ -294,6 +251,26 @@ impl Section {
         {
             one.section = Some(self.name.clone());
         }
+    }
+}
+
+/// Takes back what a part's tools said that holds only for the whole file, or for borrowed lines.
+fn leave_out_others(part: &mut Report, focus: &Focus) {
+    let feedback = part.feedback_mut();
+    // Advice such as "never used" has been given on the whole file.
+    feedback.retain(|one| {
+        one.is_failure() || one.category == Category::System || !STANDARD.contains(&&*one.tool)
+    });
+    let is_borrowed = |place: &Location| {
+        place.file.is_none() && !focus.own.contains(&place.line) && !focus.shared.contains(&place.line)
+    };
+    let forbids = |one: &Feedback| {
+        one.basis == Basis::Rule && one.category == Category::Instructor && !one.tool.starts_with("ensure_")
+    };
+    for rule in
+        feedback.iter_mut().filter(|one| forbids(one) && one.location.as_ref().is_some_and(is_borrowed))
+    {
+        (rule.result, rule.muted) = (Some(true), true);
     }
 }
 
@@ -341,7 +318,7 @@ impl Tool for Section {
         let mut tools = PipelineBuilder::default();
         tools.settings = context.settings.clone();
         tools.add_standard(Box::new(Source::default()));
-        tools.add_standard(Box::new(Tifa::default()));
+        tools.add_standard(Box::new(context.announced::<Tifa>().cloned().unwrap_or_default()));
         self.tools.drain(..).for_each(|tool| tools.add_tool(tool));
         self.checks.drain(..).for_each(|check| tools.add_check(Stage::Dynamic, check));
         StandIn::all_in(context).for_each(|stand_in| tools.add_tool(Box::new(stand_in)));
@@ -365,15 +342,10 @@ impl Tool for Section {
             Sections { names: vec![self.name.clone()], markers: vec![Marker::new(self.marker_text())] };
         let all = pipeline.context().announced::<Sections>().unwrap_or(&alone);
         let text = submission.code().unwrap_or_default();
-        let parts = marker::parts(text, report.tree().as_deref(), &all.markers);
-        match all
-            .names
-            .iter()
-            .zip(&parts)
-            .find(|(name, _)| **name == self.name)
-            .and_then(|(_, own)| own.clone())
-        {
-            Some(own) => self.grade_part(report, text, &all.names, &parts, own),
+        let layout = Layout::new(text, marker::parts(text, report.tree().as_deref(), &all.markers));
+        let index = all.names.iter().position(|name| *name == self.name).unwrap_or_default();
+        match layout.focus(index) {
+            Some(focus) => self.grade_part(report, &layout, &all.names, index, focus),
             None => {
                 let say = |template| {
                     message!(

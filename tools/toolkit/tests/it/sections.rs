@@ -140,3 +140,44 @@ fn faulty_sections_are_refused() {
     let nested = refusal("type = 'section', name = 'A', tool = [{ type = 'ensure_call', name = '' }]");
     assert!(nested.starts_with("tool 1 (section): tool 1 (ensure_call)"), "{nested}");
 }
+
+#[test]
+fn code_under_a_missing_marker_does_not_cost_its_neighbours() {
+    let section = |name: &str| {
+        format!(
+            "{{ type = 'section', name = '{name}', tool = [{{ type = 'output_test', cases = [{{ expect = '{name}' }}] }}] }}"
+        )
+    };
+    let grader = load(&format!("tool = [{}]", ["A", "B", "C"].map(section).join(", "))).unwrap();
+    let whole = "x = ''\n# A\nprint(x + 'A')\n# B\ny = 'B'\nprint(x + y)\n# C\nprint(x + 'C')\n";
+    for marker in ["# A\n", "# B\n", "# C\n"] {
+        assert_eq!(Verdict::of(&run(&grader, &whole.replace(marker, ""))).unwrap().earned(), 2.0, "{marker}");
+    }
+}
+
+#[test]
+fn sections_know_the_names_that_the_grader_declares() {
+    let grader =
+        load("tool = [{ type = 'tifa', names = ['given'] }, { type = 'section', name = 'A' }]").unwrap();
+    crate::check(&grader, &["# A\nprint(given)"], &["# A\nprint(unknown) #!"]);
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_file_gets_a_grade_out_of_the_same_points(
+        lines in proptest::collection::vec(
+            "# [AB]|  # B é|#A.|x = [(x1é]|def f\\(x?\\):|    return f\\(x\\)|print\\(x,?\\)?|'''|@x|else:|x\\.pop\\(\\)|",
+            0..12,
+        )
+    ) {
+        let rules = "[{ type = 'ensure_call', name = 'f', points = 2 }, { type = 'prevent_regex', pattern = 'x$' }]";
+        let file = format!("tool = [{{ type = 'section', name = 'A' }}, {{ type = 'section', name = 'B', tool = {rules} }}]");
+        let report = run(&load(&file).unwrap(), &lines.join("\n"));
+        proptest::prop_assert_eq!(Verdict::of(&report).unwrap().possible, 3.0);
+    }
+}
