@@ -10,9 +10,6 @@ use crate::process::{Data, Mode, Pool, Step, is_within_folder};
 use crate::session::{Launch, Session};
 use crate::{Assertion, Ending, Limit, Run, Value, args};
 
-const TRACER: &str = include_str!("harness/pedalier_tracer.py");
-const PATCHES: &str = include_str!("harness/pedalier_patches.py");
-
 /// The name of a program that has no usable file name, and the module that a lone file becomes.
 const DEFAULT_NAME: &str = "answer";
 
@@ -306,7 +303,7 @@ impl Sandbox {
         ];
         let mut setup = vec![Step::new("begin", begin)];
         if self.coverage || self.calls || self.step_budget.is_some() {
-            setup.push(self.trace_step(self.step_budget)?);
+            setup.push(self.trace_step(self.step_budget));
         }
         let source = self
             .main
@@ -321,22 +318,18 @@ impl Sandbox {
         })
     }
 
-    pub(crate) fn trace_step(&self, step_budget: Option<u64>) -> Result<Step, GraderError> {
-        let tracer = self.pool.compile(&[(TRACER, Mode::Statements)])?.pop();
-        Ok(Step::new("trace", args![tracer, self.main_name(), step_budget, self.calls]))
+    pub(crate) fn trace_step(&self, step_budget: Option<u64>) -> Step {
+        Step::new("trace", args![self.main_name(), step_budget, self.calls])
     }
 
     fn compiled_patches(&self) -> Result<Value, GraderError> {
-        if self.patches.is_empty() {
-            return Ok(Value::None);
-        }
         let mut patches = Vec::new();
         for Patch { mode, name, code } in &self.patches {
             let code = code.as_ref().map(|code| self.pool.compile(&[(code, *mode)])).transpose()?;
             let kind = if *mode == Mode::Expression { "function" } else { "module" };
             patches.push((kind, name, code.and_then(|mut code| code.pop())));
         }
-        Ok((self.pool.compile(&[(PATCHES, Mode::Statements)])?.pop(), patches).into())
+        Ok(patches.into())
     }
 }
 

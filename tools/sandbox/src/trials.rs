@@ -222,7 +222,7 @@ impl<'c> Trials<'c> {
 
     fn start_child(&mut self) -> Result<Child, GraderError> {
         let Launch { pool, main, files, .. } = &self.launches[0];
-        let trace = self.sandbox.trace_step(Some(self.step_budget))?;
+        let trace = self.sandbox.trace_step(Some(self.step_budget));
         let mut child = Child::start(pool, main, files)?;
         child.send([trace], false);
         check_setup(&child.receive()?)?;

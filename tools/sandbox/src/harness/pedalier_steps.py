@@ -40,13 +40,6 @@ def code_of(code: "str | bytes", mode: str = "exec") -> "CodeType":
     return marshal.loads(code)  # type: ignore[no-any-return]
 
 
-def extension(code: bytes) -> "dict[str, Any]":
-    """Loads a part of the harness that few runs need."""
-    names = {"__name__": "pedalier_extension", "__builtins__": original_builtins}
-    exec(code_of(code), names)
-    return names
-
-
 def precompile(source: str, mode: str) -> bytes:
     return marshal.dumps(code_of(source, mode))
 
@@ -58,10 +51,10 @@ def begin(name: str, file: str, has_modules: bool, patches: "Any", setup: "list[
         vars(builtins).update(original_builtins)
         world.typed.clear()
         world.connect()
-        world.seeds = 0
     else:
         home = f"{folder}/{file}".rpartition("/")[0]
         sys.path.insert(0 if has_modules else len(sys.path), home)
+    world.seeds = 0
     if "random" in sys.modules:
         sys.modules["random"].seed(0)
     module = sys.modules[name] = type(sys)(name)
@@ -69,7 +62,9 @@ def begin(name: str, file: str, has_modules: bool, patches: "Any", setup: "list[
     namespace.update(__file__=main_file, __builtins__=builtins)
     sys.argv = [file]
     if patches:
-        extension(patches[0])["apply"](patches[1], namespace, folder)
+        import pedalier_patches
+
+        pedalier_patches.apply(patches, namespace, folder)
     for code in setup:
         exec(code_of(code), namespace)
 
@@ -117,9 +112,11 @@ def read_file(name: str) -> str:
         return file.read()
 
 
-def trace(code: bytes, *options: object) -> None:
+def trace(*options: "Any") -> None:
+    from pedalier_tracer import Tracer
+
     global tracer
-    tracer = extension(code)["Tracer"](folder, stop, *options)
+    tracer = Tracer(folder, stop, *options)
 
 
 ACTIONS: "dict[str, Any]" = {
@@ -140,26 +137,10 @@ def places(frames: "list[tuple[FrameType, int]]") -> "list[object]":
     return found
 
 
-def describe(error: "Any") -> "tuple[object, ...]":
-    frames, link = [], error.__traceback__
-    innermost = None
-    while link:
-        frames.append((link.tb_frame, link.tb_lineno))
-        if link.tb_frame.f_code.co_filename.startswith(folder):
-            innermost = link.tb_frame
-        link = link.tb_next
-    where, names = places(frames), []
-    try:
-        text = str(error)[:2000]
-        if isinstance(error, NameError):
-            names = [*innermost.f_locals, *innermost.f_globals] if innermost else [*namespace]
-        elif isinstance(error, AttributeError) and hasattr(error, "obj"):
-            names = dir(error.obj)
-        elif isinstance(error, SyntaxError) and str(error.filename).startswith(folder):
-            where.append((str(error.filename)[len(folder) + 1 :], error.lineno, "<module>"))
-    except BaseException:
-        text = ""
-    return [kind.__name__ for kind in type(error).__mro__], text, where, plain(names[:1000])
+def describe(error: BaseException) -> "tuple[object, ...]":
+    import pedalier_errors
+
+    return pedalier_errors.describe(error)
 
 
 def reply(ending: str, detail: "Any") -> None:
@@ -238,21 +219,6 @@ def prepare(home: str, seconds: float, grace: float, output_limit: int, largest_
     _signal.signal(_signal.SIGPROF, lambda _, frame: stop("time", frame))
     # The harness's own frames do not count against the program.
     sys.setrecursionlimit(sys.getrecursionlimit() + 10)
-
-
-def rehearse() -> None:
-    """Warms the interpreter's caches before forking. Each child would otherwise copy their pages."""
-    global CHANNEL, main_file
-    channel, CHANNEL = CHANNEL, 1
-    path = sys.path[:]
-    for number in range(9):
-        take("begin", None, ["rehearsal", "", False, None, []])
-        take("program", None, [f"def f(a):\n for i in range(len(a)):\n  if a: return [{number}]"])
-        take("evaluate", None, [None, precompile("[f('a'), (1,)]", "eval")])
-        main_file = ""
-    _signal.setitimer(_signal.ITIMER_PROF, 0)
-    CHANNEL, sys.path[:] = channel, path
-    del sys.modules["rehearsal"]
 
 
 def serve() -> "NoReturn":

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 LIFELINE, RULESET, CONTROL = 2, 59, 61
 PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 36, 38
 SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER = 1, 8
-FORKS_BEFORE_REHEARSAL = 20
+FORKS_BEFORE_REHEARSAL = 12
 
 
 class Kernel:
@@ -122,11 +122,14 @@ def fork_children(kernel: "Kernel | None", childless: bytes) -> "NoReturn":
     """Forks a child whenever the grader asks, and reports its id and then how it ended."""
     last_filter = filter_of(childless)
     gc.freeze()
+    gc.enable()
     forks = 0
     while posix.read(CONTROL, 1):
         forks += 1
         if forks == FORKS_BEFORE_REHEARSAL:
-            steps.rehearse()
+            from pedalier_rehearsal import rehearse
+
+            rehearse()
         # The C library's own, as Python's touches many pages to look after threads that we lack.
         child = kernel.invoke(kernel.fork, ()) if kernel else posix.fork()
         if child < 0:

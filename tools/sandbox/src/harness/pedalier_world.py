@@ -134,54 +134,26 @@ def advanced(clock: "Callable[[], float]") -> "Any":
     return type(clock.__name__, (), {"__call__": staticmethod(lambda: clock() + slept)})()
 
 
-def seed(random: "Any") -> None:
-    """Makes `random` repeatable, also where a program asks for a new seed."""
-    real = random.Random.seed
-
-    def seeded(self: object, a: object = None, version: int = 2) -> None:
-        global seeds
-        seeds += 1
-        real(self, seeds if a is None else a, version)
-
-    random.Random.seed = seeded
-    random.seed = random._inst.seed
-    random.seed(0)
-
-
 class Finder:
-    """Seeds `random` as it is imported, and looks for installed packages only when one is missed."""
+    """Is asked for every module that is not built in, just before Python's own search."""
 
-    searched = False
     user_base = ""
     # The seconds that may still be added to the timer, so that a short limit suits any import.
     grace = 0.0
+    paths: "Any" = sys.meta_path[-1]
 
     @staticmethod
     def find_spec(name: str, path: "Any" = None, target: object = None) -> "Any":
         spec = Finder.paths.find_spec(name, path)
-        if spec is None and path is None and not Finder.searched:
-            Finder.searched = True
-            site: Any = __import__("site")
-            site.USER_BASE = Finder.user_base
-            site.addpackage = site.execsitecustomize = site.execusercustomize = lambda *_: None
-            site.setquit = lambda: None
-            site.main()
-            spec = Finder.paths.find_spec(name)
+        if spec is None or name == "random":
+            from pedalier_packages import find_again
+
+            spec = find_again(name, path)
         left, interval = _signal.getitimer(_signal.ITIMER_PROF)
         if spec and left and Finder.grace >= SECONDS_PER_MODULE:
             Finder.grace -= SECONDS_PER_MODULE
             _signal.setitimer(_signal.ITIMER_PROF, left + SECONDS_PER_MODULE, interval)
-        if spec and name == "random" and not spec.origin.startswith(posix.getcwd()):
-            load = spec.loader.exec_module
-
-            def load_and_seed(module: object) -> None:
-                load(module)
-                seed(module)
-
-            spec.loader.exec_module = load_and_seed
         return spec
-
-    paths: "Any" = sys.meta_path[-1]
 
 
 def furnish(user_base: str) -> None:

@@ -26,12 +26,24 @@ use crate::{Value, args};
 
 const BOOT: &str = include_str!("../harness/boot.py");
 
-/// In the order in which they import each other.
-const HARNESS: [(&str, &str); 4] = [
-    ("pedalier_values", include_str!("../harness/pedalier_values.py")),
-    ("pedalier_world", include_str!("../harness/pedalier_world.py")),
-    ("pedalier_steps", include_str!("../harness/pedalier_steps.py")),
-    ("pedalier_worker", include_str!("../harness/pedalier_worker.py")),
+/// Lists the harness's modules by name, with their source.
+macro_rules! modules {
+    ($($name:literal),*) => {
+        &[$((concat!("pedalier_", $name), include_str!(concat!("../harness/pedalier_", $name, ".py")))),*]
+    };
+}
+
+const HARNESS: &[(&str, &str)] = modules![
+    "errors",
+    "objects",
+    "packages",
+    "patches",
+    "rehearsal",
+    "steps",
+    "tracer",
+    "values",
+    "worker",
+    "world"
 ];
 
 /// The variables that it takes to find and start an interpreter. The harness then clears them.
@@ -146,7 +158,7 @@ impl Worker {
             guards,
         ];
         let mut message = Vec::new();
-        wire::encode(&(HARNESS, arguments).into(), &mut message);
+        wire::encode(&(BTreeMap::from_iter(HARNESS.iter().copied()), arguments).into(), &mut message);
         self.control.write_all(&message)?;
         Interpreter::from_greeting(self.read_message()?, &user_base).ok_or(io::ErrorKind::InvalidData.into())
     }

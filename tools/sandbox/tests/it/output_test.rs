@@ -1,9 +1,9 @@
 //! The `output_test` tool.
 
-use pedalier_core::Pipeline;
+use pedalier_core::{Pipeline, Settings};
 use pedalier_sandbox::{OutputMatch, OutputTest};
 
-use crate::{assert_says, grade, output, passed, pipeline, score};
+use crate::{assert_says, grade, output, passed, pipeline, pipeline_with, score};
 
 fn greeting() -> OutputTest {
     OutputTest::new().case(["Ada", "2"], "Hello, Ada!\n  2 cats")
@@ -81,4 +81,7 @@ fn random_numbers_and_hashes_repeat() {
         output(&pipeline, "import random; random.seed(1); print(random.random())"),
         "0.13436424411240122"
     );
+    let preloaded =
+        pipeline_with(Settings { prelude: "import random".into(), ..Settings::default() }, Vec::new());
+    assert!((0..25).all(|_| output(&preloaded, code) == first));
 }

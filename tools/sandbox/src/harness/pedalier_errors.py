@@ -1,0 +1,30 @@
+"""Describes an exception as plain data."""
+
+import pedalier_steps as steps
+from pedalier_values import plain
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def describe(error: "Any") -> "tuple[object, ...]":
+    frames, link = [], error.__traceback__
+    innermost = None
+    while link:
+        frames.append((link.tb_frame, link.tb_lineno))
+        if link.tb_frame.f_code.co_filename.startswith(steps.folder):
+            innermost = link.tb_frame
+        link = link.tb_next
+    where, names = steps.places(frames), []
+    try:
+        text = str(error)[:2000]
+        if isinstance(error, NameError):
+            names = [*innermost.f_locals, *innermost.f_globals] if innermost else [*steps.namespace]
+        elif isinstance(error, AttributeError) and hasattr(error, "obj"):
+            names = dir(error.obj)
+        elif isinstance(error, SyntaxError) and str(error.filename).startswith(steps.folder):
+            where.append((str(error.filename)[len(steps.folder) + 1 :], error.lineno, "<module>"))
+    except BaseException:  # noqa: BLE001
+        text = ""
+    return [kind.__name__ for kind in type(error).__mro__], text, where, plain(names[:1000])
