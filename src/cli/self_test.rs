@@ -21,6 +21,7 @@ const SCORE_TOLERANCE: f64 = 0.005 + 1e-9;
 /// What a sample says that it should get.
 #[derive(Default)]
 struct Expectation {
+    note: String,
     correct: Option<bool>,
     label: Option<String>,
     score: Option<f64>,
@@ -68,7 +69,9 @@ pub(super) fn run(grader: &ReadyGrader) -> anyhow::Result<Status> {
         let outcome = grader.grade_read(batch.read(index));
         let submission = outcome.report.submission();
         let expected = match is_solution {
-            true => Expectation { correct: Some(true), ..Expectation::default() },
+            true => Expectation { note: "correct".to_owned(), correct: Some(true), ..Expectation::default() },
+            // Its note could not be read, and it is reported as ungraded.
+            false if submission.main().is_none() && outcome.verdict.is_none() => Expectation::default(),
             false => {
                 noted_in(submission.code().unwrap_or_default()).with_context(|| submission.id().to_owned())?
             }
@@ -105,15 +108,20 @@ fn noted_in(code: &str) -> anyhow::Result<Expectation> {
     let note = note
         .filter(|note| !note.trim().is_empty())
         .with_context(|| format!("the sample does not say what it should get; {HOW_TO_NOTE}"))?;
-    let mut expected = Expectation::default();
+    let mut expected = Expectation { note: note.trim().to_owned(), ..Expectation::default() };
     for word in note.split([' ', '\t', ',']).filter(|word| !word.is_empty()) {
         match word.split_once('=') {
             None if matches!(word, "correct" | "incorrect") => expected.correct = Some(word == "correct"),
             Some(("label", label)) => expected.label = Some(label.to_owned()),
             Some(("score", score)) => {
-                expected.score = Some(score.parse().with_context(|| format!("`{word}`"))?)
+                let score = score.parse().ok().filter(|score| (0.0..=1.0).contains(score));
+                expected.score =
+                    Some(score.with_context(|| format!("`{word}`: a score is a number from 0 to 1"))?);
             }
-            Some(("line", line)) => expected.line = Some(line.parse().with_context(|| format!("`{word}`"))?),
+            Some(("line", line)) => {
+                expected.line =
+                    Some(line.parse().ok().with_context(|| format!("`{word}`: a line is a whole number"))?)
+            }
             _ => bail!("`{word}` means nothing in an `expect` note; {HOW_TO_NOTE}"),
         }
     }
@@ -136,10 +144,13 @@ fn mismatch(expected: &Expectation, outcome: &Outcome) -> Option<(Mismatch, Stri
     let message = outcome.message();
     let line = message.line().map(|line| format!(" line={line}")).unwrap_or_default();
     let words = outcome.text_of(message).replace('\n', "\n    ");
-    let kind = if expected.correct == Some(true) && !verdict.correct {
-        Mismatch::FalseAlarm
-    } else {
-        Mismatch::Miss
-    };
-    Some((kind, format!("it gets label={} score={:.2}{line}\n    {words}", message.label, verdict.score)))
+    let is_right = expected.correct == Some(true) || expected.label.as_deref() == Some("correct");
+    let kind = if is_right && !verdict.correct { Mismatch::FalseAlarm } else { Mismatch::Miss };
+    Some((
+        kind,
+        format!(
+            "expected {}, but it gets label={} score={:.2}{line}\n    {words}",
+            expected.note, message.label, verdict.score
+        ),
+    ))
 }

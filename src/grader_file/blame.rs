@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use toml::de::{DeTable, DeValue};
 
 use super::schema;
+use super::strict::Strict;
 
 /// A grader file's text.
 pub(super) struct Document<'a> {
@@ -15,6 +16,11 @@ pub(super) struct Document<'a> {
 
 impl Document<'_> {
     pub fn parse(&self) -> Result<Map<String, Value>, GraderError> {
+        self.parse_as::<Strict>()?;
+        self.parse_as()
+    }
+
+    fn parse_as<T: DeserializeOwned>(&self) -> Result<T, GraderError> {
         if self.is_json {
             serde_json::from_str(self.text).map_err(GraderError::new)
         } else {
@@ -59,9 +65,11 @@ impl Document<'_> {
 fn culprit(value: &Value, changes_error: &dyn Fn(&Value) -> bool, problem: &str) -> Vec<String> {
     // Taking away a list's item would only pass the blame to the next with the same fault.
     let part = match value {
-        Value::Array(items) => (0..items.len())
-            .find(|end| !changes_error(&Value::Array(items[..=*end].to_vec())))
-            .map(|index| index.to_string()),
+        Value::Array(items) => {
+            let is_sound = |end: &usize| changes_error(&Value::Array(items[..=*end].to_vec()));
+            let first = Vec::from_iter(0..items.len()).partition_point(is_sound);
+            (first < items.len()).then(|| first.to_string())
+        }
         Value::Object(keys) => {
             let without = |key: &String| {
                 Value::Object(keys.clone().into_iter().filter(|(other, _)| other != key).collect())
@@ -97,6 +105,21 @@ fn place(path: &[String]) -> String {
     path.iter().map(step).collect::<String>().trim_start_matches(", ").to_owned()
 }
 
+/// Serde's names for kinds of value, and an instructor's.
+const KINDS: [(&[&str], &str); 5] = [
+    (&["f32", "f64"], "a number, without quotes"),
+    (&["u8", "u16", "u32", "u64", "usize"], "a whole number from 0 up, without quotes"),
+    (&["a boolean"], "`true` or `false`, without quotes"),
+    (&["a sequence"], "a list, in square brackets"),
+    (&["a map"], "a table of keys and values"),
+];
+
+fn wrong_kind(problem: &str) -> Option<GraderError> {
+    let (found, expected) = problem.rsplit_once(", expected ")?;
+    let (_, kind) = KINDS.iter().find(|(names, _)| names.contains(&expected))?;
+    Some(GraderError::new(found).fix(format!("write {kind}")))
+}
+
 fn reworded(problem: &str, value: &Value) -> GraderError {
     let mut quoted = problem.split('`').skip(1).step_by(2);
     let word = quoted.next().unwrap_or_default();
@@ -105,7 +128,12 @@ fn reworded(problem: &str, value: &Value) -> GraderError {
         if choices.is_empty() {
             choices = schema::keys_of(value.get("type").and_then(Value::as_str));
         }
-        GraderError::new(format!("there is no key `{word}`"))
+        let error = GraderError::new(format!("there is no key `{word}`"));
+        // In TOML, a key at the end of the file falls into the last table.
+        if value.get("type").is_some() && schema::keys_of(None).iter().any(|key| key == word) {
+            return error.fix("it is a key of the whole grader, so move it to the top, above the first tool");
+        }
+        error
     } else if problem.starts_with("unknown variant") {
         GraderError::new(format!("`{word}` is not one of the choices"))
     } else if problem.starts_with("missing field") {
@@ -113,7 +141,7 @@ fn reworded(problem: &str, value: &Value) -> GraderError {
     } else if problem.starts_with("invalid type") && problem.ends_with("expected a string") {
         return GraderError::new(problem).fix("put the value in quotes");
     } else {
-        return GraderError::new(problem);
+        return wrong_kind(problem).unwrap_or_else(|| GraderError::new(problem));
     };
     if choices.is_empty() {
         error

@@ -2,6 +2,7 @@
 
 mod blame;
 mod schema;
+mod strict;
 
 use std::path::Path;
 
@@ -29,6 +30,15 @@ struct Options {
 
 pub(crate) fn load(path: &Path) -> Result<Grader, GraderError> {
     let named = |error: GraderError| error.within(path.display());
+    let is_submission = ["py", "ipynb", "zip"]
+        .iter()
+        .any(|ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)));
+    if is_submission || path.is_dir() {
+        let error = GraderError::new("this is not a grader file");
+        return Err(named(
+            error.fix("name the grader's `.toml` or `.json` file first, and then the submissions"),
+        ));
+    }
     let bytes = std::fs::read(path)
         .map_err(|error| named(GraderError::new(format!("cannot read the grader: {error}"))))?;
     let file = File::from_bytes("", &bytes);
@@ -45,12 +55,20 @@ pub(crate) fn load(path: &Path) -> Result<Grader, GraderError> {
 fn read(document: &Document<'_>) -> Result<Grader, GraderError> {
     let mut keys = document.parse()?;
     keys.shift_remove("$schema");
-    if let Some(version) =
-        keys.shift_remove("version").filter(|version| version.as_u64().is_none_or(|n| n > VERSION))
-    {
-        let error =
-            GraderError::new(format!("this release reads graders up to version {VERSION}, not {version}"));
-        return Err(error.fix("upgrade pedalier"));
+    if keys.is_empty() {
+        let error = GraderError::new("the grader is empty, and would give everyone full marks");
+        return Err(error.fix("add a tool; `pedalier new` writes an example"));
+    }
+    match keys.shift_remove("version").map(|version| version.as_u64()) {
+        Some(None) => {
+            let error = GraderError::new("`version` is the number of the file's format");
+            return Err(error.fix(format!("write {VERSION}, without quotes, or leave the key out")));
+        }
+        Some(Some(version)) if version > VERSION => {
+            let error = format!("this release reads graders up to version {VERSION}, not {version}");
+            return Err(GraderError::new(error).fix("upgrade pedalier"));
+        }
+        _ => {}
     }
     let tools = match keys.shift_remove("tool") {
         None => Vec::new(),

@@ -27,7 +27,13 @@ fn toml_and_json_give_the_same_grade_however_they_were_saved() {
 #[test]
 fn a_fault_names_the_file_the_place_and_the_fix() {
     let tool = |keys: &str| format!("[[tool]]\ntype = 'source'\n\n[[tool]]\n{keys}");
-    let faults: [(String, &[&str]); 13] = [
+    let faults: [(String, &[&str]); 19] = [
+        ("# to do".into(), &["the grader is empty"]),
+        ("version = '1'".into(), &["write 1, without quotes"]),
+        ("time_limit = '2'".into(), &["write a number, without quotes"]),
+        ("mute = 'style'".into(), &["square brackets"]),
+        (tool("type = 'pattern'\npoints = nan"), &["line 6", "ordinary number"]),
+        (tool("type = 'tifa'\nmain = 'a.py'"), &["line 6", "move it to the top"]),
         (
             "title = 'x'\ntime_limt = 1".into(),
             &["g.toml: line 2", "no key `time_limt`", "did you mean `time_limit`?"],
@@ -59,6 +65,17 @@ fn a_fault_names_the_file_the_place_and_the_fix() {
     for (text, says) in faults {
         assert_says(&fault(&text), says);
     }
+}
+
+#[test]
+fn a_repeated_json_key_loses_no_tool() {
+    let error = load("g.json", "{\"tool\": [{\"type\": \"tifa\"}],\n\"tool\": []}").err().unwrap();
+    assert_says(&error.to_string(), &["`tool` is given a second time", "line 2"]);
+}
+
+#[test]
+fn a_submission_in_the_graders_place_is_noticed() {
+    assert_says(&load("a.py", "x = 1").err().unwrap().to_string(), &["not a grader file"]);
 }
 
 #[test]
