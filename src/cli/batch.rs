@@ -5,11 +5,15 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use pedalier_core::Submission;
+use pedalier_core::{Submission, words};
 
 use super::output::Output;
 use super::parallel::{cores, map_in_order};
+use super::tell;
 use crate::input::{Batch, ReadOptions, Unreadable};
+
+/// How many of the files that were passed over are named.
+const NAMED: usize = 10;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = None)]
@@ -63,7 +67,17 @@ impl BatchArgs {
             problem: self.problem.clone(),
             one_each: self.one,
         };
-        Ok(Batch::find(&self.paths, options)?)
+        let batch = Batch::find(&self.paths, options)?;
+        if let passed_over @ [_, ..] = batch.passed_over() {
+            let more = passed_over.len().checked_sub(NAMED + 1).map(|more| format!("{} more", more + 1));
+            let names = words::list(passed_over.iter().take(NAMED).cloned().chain(more), "and");
+            tell(format_args!("passed over, as no student's work: {names}"));
+        }
+        Ok(batch)
+    }
+
+    pub fn is_shard(&self) -> bool {
+        self.shard.is_some()
     }
 
     /// A submission's name without the one folder or archive that all of them share.

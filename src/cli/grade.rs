@@ -39,6 +39,10 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 
 /// `check`: a grader of Source and TIFA alone suits the answers to any problem.
 pub(super) fn check(args: &Args) -> anyhow::Result<Status> {
+    ensure!(
+        !args.class.fills_gradebook(),
+        "`check` runs no tests, so it has no grades for a gradebook; use `grade` with a grader"
+    );
     run(&crate::Grader::new("").build()?, args, true)
 }
 
@@ -62,12 +66,13 @@ fn run(grader: &ReadyGrader, args: &Args, only_checked: bool) -> anyhow::Result<
         .map(|folder| FeedbackFiles::open(folder, args.feedback_format))
         .transpose()?;
     let mut output = args.batch.output()?;
-    if class.writes_report() || files.is_some() {
+    if args.class.writes_report() || files.is_some() {
         output.outlive_reader();
     }
-    let format = (!class.fills_gradebook()).then_some(args.format);
+    let format = (!args.class.fills_gradebook()).then_some(args.format);
     let options = RenderOptions { colour: output.wants_colour(), ..scale };
-    let (wants_records, mut tally) = (class.wants_records(), Tally::default());
+    let (wants_records, mut tally) = (class.wants_records(), Tally::new(only_checked));
+    let batch_size = args.batch.is_shard().then(|| batch.len());
 
     output.write(format.map_or("", Format::header))?;
     let work = |read: Result<Submission, _>| {
@@ -78,7 +83,11 @@ fn run(grader: &ReadyGrader, args: &Args, only_checked: bool) -> anyhow::Result<
             args.feedback.as_ref().map(|_| (id.to_owned(), args.feedback_format.document(&outcome, &scale)));
         let record = wants_records.then(|| Record::of(&outcome).to_json());
         let grade = outcome.score().ok_or_else(|| Tally::why_ungraded(&Record::of(&outcome)));
-        (format.map(|format| format.render(&outcome, &options)), file, record, grade)
+        let text = format.map(|format| match format {
+            Format::Json => Record { batch_size, ..Record::of(&outcome) }.to_json(),
+            format => format.render(&outcome, &options),
+        });
+        (text, file, record, grade)
     };
     args.batch.run(&batch, work, |(text, file, record, grade)| {
         tally.add(grade);

@@ -1,12 +1,12 @@
 //! `merge`: the class's gradebook and report, from saved results.
 
-use std::collections::HashSet;
-use std::io::{BufRead, BufReader};
+use std::collections::{BTreeMap, HashSet};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use pedalier_resolvers::{Format, Record};
-use serde::Deserialize;
+use serde_json::Value;
 
 use super::Status;
 use super::class::{Class, ClassArgs, Tally};
@@ -30,10 +30,12 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
     let mut class = Class::open(&args.class, &args.title)?;
     let mut output = Output::open(args.output.as_deref())?;
-    if class.writes_report() {
+    if args.class.writes_report() {
         output.outlive_reader();
     }
-    let (own_gradebook, mut tally, mut seen) = (!class.fills_gradebook(), Tally::default(), HashSet::new());
+    let (own_gradebook, mut tally, mut seen) =
+        (!args.class.fills_gradebook(), Tally::new(false), HashSet::new());
+    let mut of_batch_size: BTreeMap<usize, usize> = BTreeMap::new();
     output.write(if own_gradebook { Format::Csv.header() } else { "" })?;
     for path in &args.results {
         for record in records(path)? {
@@ -44,10 +46,20 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
                 path.display(),
                 record.submission
             );
+            if let Some(size) = record.batch_size {
+                *of_batch_size.entry(size).or_default() += 1;
+            }
             tally.add(record.score.ok_or_else(|| Tally::why_ungraded(&record)));
             output.write(if own_gradebook { record.to_csv() } else { String::new() })?;
             class.add(record);
         }
+    }
+    ensure!(!seen.is_empty(), "there are no results to merge");
+    for (size, found) in of_batch_size {
+        ensure!(
+            found.checked_rem(size) == Some(0),
+            "these results have {found} of the batch's {size} submissions; add the missing shards, or run them again"
+        );
     }
     class.finish(output, tally)
 }
@@ -55,24 +67,23 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
 fn records(path: &Path) -> anyhow::Result<impl Iterator<Item = anyhow::Result<Record<'static>>>> {
     let file = std::fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
     // PowerShell's `>` saves UTF-16.
-    let lines =
-        BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file)).lines();
-    let lines = (1..).zip(lines).filter(|(_, line)| !line.as_ref().is_ok_and(|line| line.trim().is_empty()));
-    Ok(lines
-        .map(move |(number, line)| parse(line).with_context(|| format!("{}: line {number}", path.display()))))
+    let text = BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file));
+    let values = (1..).zip(serde_json::Deserializer::from_reader(text).into_iter());
+    Ok(values.map(move |(number, value)| {
+        parse(value).with_context(|| format!("{}: result {number}", path.display()))
+    }))
 }
 
-fn parse(line: std::io::Result<String>) -> anyhow::Result<Record<'static>> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format_version: u32,
-    }
+fn parse(value: serde_json::Result<Value>) -> anyhow::Result<Record<'static>> {
     const NOT_A_RESULT: &str = "this is not a result saved by `--format json`";
-    let line = line?;
-    let Versioned { format_version } = serde_json::from_str(&line).context(NOT_A_RESULT)?;
+    let value = value.context(NOT_A_RESULT)?;
+    let version = value["format_version"].as_u64().context(NOT_A_RESULT)?;
     ensure!(
-        format_version <= Record::VERSION,
-        "this result has format version {format_version}; upgrade pedalier to read it"
+        version <= Record::VERSION.into(),
+        "this result has format version {version}; upgrade pedalier to read it"
     );
-    serde_json::from_str(&line).context(NOT_A_RESULT)
+    ensure!(value.get("score").is_some(), "this result has no `score`");
+    let record: Record<'_> = serde_json::from_value(value).context(NOT_A_RESULT)?;
+    ensure!(record.score.is_none_or(|score| (0.0..=1.0).contains(&score)), "its `score` is not from 0 to 1");
+    Ok(record)
 }

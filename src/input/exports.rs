@@ -1,14 +1,16 @@
 //! The students in an export from Canvas, Moodle or Gradescope, zipped or not.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io;
+use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 use pedalier_core::{File, Student};
+use regex::Regex;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::store::{Child, Locator, Store, join};
-use super::{Entry, Named};
+use super::{Entry, Named, cannot_list};
 
 const GRADESCOPE_METADATA: &str = "submission_metadata.yml";
 
@@ -36,34 +38,41 @@ pub(super) fn take_students(
     };
     let from_canvas = is_canvas(store, children);
     let mut students: IndexMap<String, Named> = IndexMap::new();
-    let mut failure = None;
     children.retain(|child| {
+        if &*child.name == GRADESCOPE_METADATA {
+            return false;
+        }
         let gradescope =
             || Some(Claim { key: &child.name, student: submitters.get(&*child.name)?.clone(), file: "" });
         let claim =
             moodle(&child.name).or_else(|| from_canvas.then(|| canvas(child)).flatten()).or_else(gradescope);
         let Some(Claim { key, student, file }) = claim else { return true };
         let late = student.late;
-        let named = students.entry(key.replace("LATE_", "")).or_insert_with_key(|key| named(key, student));
+        let key = if late { key.replacen("LATE_", "", 1) } else { key.to_owned() };
+        let named = students.entry(key).or_insert_with_key(|key| named(key, student));
         named.student.late |= late;
         let path = join(folder, &child.name);
-        match child.is_folder.then(|| store.files_under(&path)) {
-            Some(Ok(files)) => named.files.extend(files),
-            Some(Err(error)) => failure = Some(error),
-            None => named.files.push((file.to_owned(), Locator::Path(path))),
+        let more = match child.is_folder {
+            true => store.files_under(&path).map_err(cannot_list),
+            false => Ok(vec![(file.to_owned(), Locator::Path(path))]),
+        };
+        match (&mut named.files, more) {
+            (Ok(files), Ok(more)) => files.extend(more),
+            (files, Err(why)) => *files = Err(why),
+            (Err(_), Ok(_)) => {}
         }
         false
     });
     // A student whom Gradescope lists but whose folder is missing still gets a row.
     for (key, student) in submitters {
-        students.entry(key).or_insert_with_key(|key| named(key, student));
+        let files = Err("Gradescope lists this submission, but its folder is not in the export".to_owned());
+        students.entry(key).or_insert_with_key(|key| Named { files, ..named(key, student) });
     }
-    failure
-        .map_or_else(|| Ok(students.into_values().map(|named| Entry::Named(Box::new(named))).collect()), Err)
+    Ok(students.into_values().map(|named| Entry::Named(Box::new(named))).collect())
 }
 
 fn named(key: &str, student: Student) -> Named {
-    Named { id: key.to_owned(), student, attempt: None, files: Vec::new() }
+    Named { id: key.to_owned(), student, attempt: None, files: Ok(Vec::new()) }
 }
 
 fn is_number(text: &str) -> bool {
@@ -80,41 +89,38 @@ fn moodle(name: &str) -> Option<Claim<'_>> {
 
 /// `name[_LATE]_user_attachment_file`, `[LATE_]anon_id_attachment_file`, or `name_user_text.html`.
 fn canvas(child: &Child) -> Option<Claim<'_>> {
-    let after_late = child.name.strip_prefix("LATE_").unwrap_or(&child.name);
-    let (name, rest) = after_late.split_once('_').filter(|_| !child.is_folder)?;
-    let (id, rest) = rest.strip_prefix("LATE_").unwrap_or(rest).split_once('_')?;
-    let key = &child.name[..child.name.len() - rest.len() - 1];
-    let file = match rest.split_once('_') {
-        Some((attachment, file)) if is_number(attachment) => file,
-        _ => matches!(rest, "text.html" | "link.html").then_some(rest)?,
-    };
-    let student = || Student {
+    static SHAPE: LazyLock<Regex> = LazyLock::new(|| {
+        let student = r"(?:LATE_)?(anon)_([0-9A-Za-z]+)|([^A-Z]*?)(?:_LATE)?_([0-9]+)";
+        Regex::new(&format!(r"^({student})_(?:[0-9]+_(.*)|((?:text|link)\.html))$")).expect("a valid pattern")
+    });
+    // Most folders are no export, and the pattern is slow to build.
+    let may_match = !child.is_folder && child.name.matches('_').count() >= 2;
+    let (_, [key, name, id, file]) = may_match.then(|| SHAPE.captures(&child.name))??.extract();
+    let student = Student {
         name: name.to_owned(),
         id: id.to_owned(),
         late: key.contains("LATE_"),
         ..Student::default()
     };
-    (is_number(id) || name == "anon").then(|| Claim { key, student: student(), file })
+    Some(Claim { key, student, file })
 }
 
 /// Names like `lab_3_17_ada.py` have Canvas's shape by chance. A real export has that shape
-/// throughout, and its first word differs between students.
+/// throughout, gives each ID one name and each file its own number, and has several names.
 fn is_canvas(store: &Store, children: &[Child]) -> bool {
-    let (mut count, mut names, mut ids) = (0, HashSet::new(), HashSet::new());
-    for claim in children.iter().filter_map(canvas) {
-        count += 1;
-        if names.len() < 2 {
-            names.insert(if claim.student.name == "anon" {
-                claim.key.to_owned()
-            } else {
-                claim.student.name
-            });
-            ids.insert(claim.student.id);
+    let (mut names, mut attachments) = (HashMap::new(), HashSet::new());
+    for (child, claim) in children.iter().filter_map(|child| Some((child, canvas(child)?))) {
+        let Student { name, id, .. } = claim.student;
+        let is_new = attachments.insert(&child.name[..child.name.len() - claim.file.len()]);
+        if !is_new && !claim.file.ends_with(".html")
+            || *names.entry(id).or_insert_with(|| name.clone()) != name
+        {
+            return false;
         }
     }
-    let named_by_canvas =
-        matches!(store, Store::Zip(_)) && store.id("").contains("submissions") && ids.len() == 1;
-    2 * count > children.len() && (names.len() > 1 || named_by_canvas && count < 10)
+    let several = names.values().any(|name| name == "anon" || Some(name) != names.values().next());
+    let named_by_canvas = store.id("").contains("submissions") && names.len() == 1 && attachments.len() < 10;
+    2 * attachments.len() > children.len() && (several || named_by_canvas && matches!(store, Store::Zip(_)))
 }
 
 /// Each submission folder's students. A team's names are joined.
@@ -131,10 +137,12 @@ fn gradescope_submitters(store: &Store, folder: &str) -> io::Result<IndexMap<Str
     let student = |about: &Yaml| {
         let joined = |key: &str| {
             let values = about[":submitters"].as_vec().into_iter().flatten().map(|person| &person[key]);
-            let texts = values.filter_map(|value| {
+            // A blank keeps its place, so that a team's IDs stay in step with its addresses.
+            let text = |value: &Yaml| {
                 value.as_str().map(str::to_owned).or(value.as_i64().map(|number| number.to_string()))
-            });
-            texts.collect::<Vec<_>>().join(" & ")
+            };
+            let texts: Vec<String> = values.map(|value| text(value).unwrap_or_default()).collect();
+            if texts.iter().all(String::is_empty) { String::new() } else { texts.join(" & ") }
         };
         Student { name: joined(":name"), id: joined(":sid"), email: joined(":email"), late: false }
     };

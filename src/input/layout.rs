@@ -1,5 +1,6 @@
 //! Decides which files of a folder or archive make up each submission.
 
+use std::collections::HashSet;
 use std::io;
 
 use super::store::{Child, Locator, Store, has_ending, join};
@@ -8,7 +9,15 @@ use super::{Entry, ReadOptions, assemble, exports};
 /// The most Python files that a folder can have and still be taken for one student's project.
 const LARGEST_PROJECT: usize = 50;
 
-pub(super) fn entries(store: &Store, options: &ReadOptions) -> io::Result<Vec<Entry>> {
+/// The most enclosing folders that are passed through.
+const DEEPEST_ENCLOSURE: usize = 32;
+
+/// The submissions in a store. Adds the files that are taken for the instructor's to `passed_over`.
+pub(super) fn entries(
+    store: &Store,
+    options: &ReadOptions,
+    passed_over: &mut Vec<String>,
+) -> io::Result<Vec<Entry>> {
     match store {
         Store::Stdin => return Ok(vec![Entry::File("".into())]),
         Store::File(path) => {
@@ -18,7 +27,7 @@ pub(super) fn entries(store: &Store, options: &ReadOptions) -> io::Result<Vec<En
         Store::Folder(_) | Store::Zip(_) => {}
     }
     let mut folder = String::new();
-    loop {
+    for _ in 0..DEEPEST_ENCLOSURE {
         let mut children = store.children(&folder)?;
         if children.iter().any(|child| child.name.eq_ignore_ascii_case("MainTable.csv")) {
             return Err(io::Error::other(format!(
@@ -27,10 +36,13 @@ pub(super) fn entries(store: &Store, options: &ReadOptions) -> io::Result<Vec<En
             )));
         }
         let mut entries = exports::take_students(store, &folder, &mut children)?;
-        children.retain(|child| child.is_folder || !is_instructors(&child.name));
+        let instructors = children.extract_if(.., |child| !child.is_folder && is_instructors(&child.name));
+        let instructors: Vec<String> =
+            instructors.map(|child| store.id(&join(&folder, &child.name))).collect();
         match &children[..] {
             _ if !entries.is_empty() => {}
             [only] if only.is_folder && !store.children(&join(&folder, &only.name))?.is_empty() => {
+                passed_over.extend(instructors);
                 folder = join(&folder, &only.name);
                 continue;
             }
@@ -39,42 +51,49 @@ pub(super) fn entries(store: &Store, options: &ReadOptions) -> io::Result<Vec<En
             }
             _ => {}
         }
+        passed_over.extend(instructors);
         entries.extend(children.into_iter().map(|child| {
             let path = if folder.is_empty() { child.name } else { join(&folder, &child.name).into() };
             if child.is_folder { Entry::Folder(path) } else { Entry::File(path) }
         }));
         return Ok(entries);
     }
+    Ok(vec![Entry::Folder(folder.into())])
 }
 
 /// Files that lie beside a class's submissions without being one.
 fn is_instructors(name: &str) -> bool {
-    name.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("readme")) && !assemble::is_python(name)
-        || [".toml", ".json", ".jsonl", ".csv", ".yml"].iter().any(|ending| has_ending(name, ending))
+    let is_readme =
+        name.split(['.', '_', '-', ' ']).next().is_some_and(|word| word.eq_ignore_ascii_case("readme"));
+    let is_data = [".toml", ".json", ".jsonl", ".csv", ".yml"].iter().any(|ending| has_ending(name, ending));
+    (is_readme || is_data) && !assemble::is_python(name)
 }
 
 /// Whether a folder is one student's: it holds the main file, and every other Python file in it
 /// is imported. Anything less could be a class, of which no one may be lost.
 fn is_one_project(store: &Store, folder: &str, children: &[Child], options: &ReadOptions) -> bool {
-    let is_main = |name: &str| options.main.as_deref().is_some_and(|main| assemble::same_name(name, main));
+    let is_main = |name: &str| assemble::same_name(name, options.main.as_deref().unwrap_or("main.py"));
+    let may_be_code = |name: &str| assemble::is_python(name) || assemble::is_archive(name);
     if !children.iter().any(|child| !child.is_folder && is_main(&child.name)) {
         return false;
     }
     let code: Vec<&Child> =
-        children.iter().filter(|child| child.is_folder || assemble::is_python(&child.name)).collect();
+        children.iter().filter(|child| child.is_folder || may_be_code(&child.name)).collect();
     if code.len() > LARGEST_PROJECT {
         return false;
     }
     let mut allowance = super::MAX_SUBMISSION_BYTES;
     let read = |child: &&Child| store.read(&Locator::Path(join(folder, &child.name)), &mut allowance).ok();
-    let texts: Vec<Vec<u8>> = code.iter().filter(|child| !child.is_folder).filter_map(read).collect();
+    let texts = code.iter().filter(|child| assemble::is_python(&child.name)).filter_map(read);
+    let texts: Vec<String> = texts.map(|text| String::from_utf8_lossy(&text).into_owned()).collect();
+    let imported: HashSet<&str> =
+        texts.iter().flat_map(|text| assemble::imports(text.trim_start_matches('\u{feff}'))).collect();
     let holds_code = |child: &Child| {
-        let files = store.files_under(&join(folder, &child.name));
-        !child.is_folder || files.is_ok_and(|files| files.iter().any(|(name, _)| assemble::is_python(name)))
+        let files = || store.files_under(&join(folder, &child.name));
+        !child.is_folder || files().map_or(true, |files| files.iter().any(|(name, _)| may_be_code(name)))
     };
-    let mut unimported = code.iter().filter(|child| {
-        holds_code(child)
-            && !texts.iter().any(|text| assemble::imports(&String::from_utf8_lossy(text), &child.name))
-    });
+    let mut unimported = code
+        .iter()
+        .filter(|child| holds_code(child) && !imported.contains(assemble::module_name(&child.name)));
     unimported.next().is_none_or(|first| is_main(&first.name)) && unimported.next().is_none()
 }

@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod archive;
 mod assemble;
 mod exports;
 mod layout;
@@ -73,8 +74,8 @@ struct Named {
     id: String,
     student: Student,
     attempt: Option<u32>,
-    /// Each file's name within the submission, and where it is.
-    files: Vec<(String, Locator)>,
+    /// Each file's name within the submission and where it is, or why they cannot be listed.
+    files: Result<Vec<(String, Locator)>, String>,
 }
 
 /// A list of submissions, each read only when it is asked for.
@@ -84,12 +85,14 @@ pub struct Batch {
     parts: Vec<(usize, Store, Vec<Entry>)>,
     len: usize,
     problems: Vec<String>,
+    passed_over: Vec<String>,
 }
 
 impl Batch {
     /// Lists the submissions at `paths`, in a fixed order. `-` is standard input.
     pub fn find(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Batch, GraderError> {
-        let mut batch = Batch { options, parts: Vec::new(), len: 0, problems: Vec::new() };
+        let mut batch =
+            Batch { options, parts: Vec::new(), len: 0, problems: Vec::new(), passed_over: Vec::new() };
         for path in paths.iter().map(AsRef::as_ref) {
             let (store, entries) =
                 batch.list(path, paths.len() == 1).map_err(|error| error.within(path.display()))?;
@@ -109,7 +112,8 @@ impl Batch {
             Err(_) if !alone && path.is_file() => Store::File(path.to_owned()),
             store => store.map_err(GraderError::new)?,
         };
-        let entries = layout::entries(&store, &self.options).map_err(GraderError::new)?;
+        let entries =
+            layout::entries(&store, &self.options, &mut self.passed_over).map_err(GraderError::new)?;
         if entries.is_empty() && alone {
             return Err(GraderError::new("there are no submissions here"));
         }
@@ -131,6 +135,11 @@ impl Batch {
         &self.problems
     }
 
+    /// The files beside the submissions that were taken for the instructor's own, such as a gradebook.
+    pub fn passed_over(&self) -> &[String] {
+        &self.passed_over
+    }
+
     /// Reads one submission. `index` must be below [`len`](Self::len).
     pub fn read(&self, index: usize) -> Result<Submission, Box<Unreadable>> {
         let (before, store, entries) =
@@ -139,7 +148,7 @@ impl Batch {
         let (submission, files) = match &entries[index - before] {
             Entry::File(path) => (Submission::new(store.id(path)), assemble::lone_file(store, path, main)),
             Entry::Folder(path) => {
-                let files = store.files_under(path).map_err(|error| error.to_string());
+                let files = store.files_under(path).map_err(cannot_list);
                 (
                     Submission::new(store.id(path)),
                     files.and_then(|files| assemble::files(store, &files, main)),
@@ -149,7 +158,7 @@ impl Batch {
                 let submission = Submission::new(&named.id).with_student(named.student.clone());
                 (
                     named.attempt.into_iter().fold(submission, Submission::with_attempt),
-                    assemble::files(store, &named.files, main),
+                    named.files.clone().and_then(|files| assemble::files(store, &files, main)),
                 )
             }
         };
@@ -161,6 +170,10 @@ impl Batch {
             Err(reason) => Err(Box::new(Unreadable { submission, reason })),
         }
     }
+}
+
+fn cannot_list(error: std::io::Error) -> String {
+    format!("the folder cannot be read: {error}")
 }
 
 impl ReadyGrader {

@@ -1,15 +1,22 @@
 //! A Jupyter notebook's code cells as one program, with IPython's own syntax passed over.
 
+use std::sync::LazyLock;
+
 use pedalier_core::File;
+use regex::Regex;
 use serde::Deserialize;
 
 /// Magics whose argument or body is ordinary Python that the rest of the notebook relies on.
 const TRANSPARENT_MAGICS: [&str; 3] = ["time", "capture", "prun"];
 
 /// Stands for a magic's result: it runs, and no analysis can know its type.
-const UNKNOWN_VALUE: &str = "globals().get('_')";
+const UNKNOWN_VALUE: &str = "getattr('', '_', [])";
+
+/// IPython takes these for magics even without a `%`.
+const BARE_MAGICS: [&str; 2] = ["pip install ", "conda install "];
 
 #[derive(Deserialize)]
+#[serde(expecting = "an object with `cells`")]
 struct Notebook {
     cells: Vec<Cell>,
 }
@@ -22,7 +29,7 @@ struct Cell {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged)]
+#[serde(untagged, expecting = "a cell's `source` must be text, or a list of texts")]
 enum Text {
     Whole(String),
     Pieces(Vec<String>),
@@ -44,7 +51,21 @@ pub(super) fn read(file: &File) -> Result<File, String> {
         starts.push((number, lines.len() as u32 + 1));
         lines.extend(python_lines(File::new("", &source).text().unwrap_or_default()));
     }
-    Ok(File::new(file.name(), &(lines.join("\n") + "\n")).with_cells(starts))
+    let mut code = lines.join("\n") + "\n";
+    if needs_display(&code) {
+        code.insert_str(0, "display = print\n");
+        starts.iter_mut().for_each(|(_, line)| *line += 1);
+    }
+    Ok(File::new(file.name(), &code).with_cells(starts))
+}
+
+/// Whether the code calls `display`, which IPython has built in, and has none of its own.
+fn needs_display(code: &str) -> bool {
+    static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        [r"(?m)^[ \t]*display\(", r"(?m)^[ \t]*(?:def display\(|display *=|from .* import .*display)"]
+            .map(|pattern| Regex::new(pattern).expect("a valid pattern"))
+    });
+    code.contains("display(") && PATTERNS[0].is_match(code) && !PATTERNS[1].is_match(code)
 }
 
 /// A cell as plain Python, line for line.
@@ -90,8 +111,8 @@ fn without_magic(line: &str) -> Option<String> {
     };
     let asks_for_help =
         statement.ends_with('?') && statement.trim_end_matches('?').chars().all(|c| is_name(c) || c == '*');
-    if statement.starts_with(['%', '!', '?', ',', ';', '/']) && !statement.starts_with("//") || asks_for_help
-    {
+    let is_escaped = statement.starts_with(['%', '!', '?', ',', ';', '/']) && !statement.starts_with("//");
+    if is_escaped || asks_for_help || BARE_MAGICS.iter().any(|magic| statement.starts_with(magic)) {
         return Some(format!("{indent}{}", escaped(statement, if indent.is_empty() { "" } else { "pass" })));
     }
     let (targets, value) = statement.split_once('=')?;

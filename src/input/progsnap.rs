@@ -13,7 +13,8 @@ use super::{Entry, Named};
 const MAIN_TABLE: &str = "MainTable.csv";
 const CODE_TABLES: [&str; 3] = ["CodeStates.csv", "CodeStates/CodeStates.csv", "LinkTables/CodeStates.csv"];
 
-/// The events that count as handing in, best first. Only the best kind that occurs is taken.
+/// The events that count as handing in, best first. Of each student's work on a problem, only
+/// the best kind that occurs is taken.
 const HANDING_IN: [&str; 3] = ["Submit", "Run.Program", "Run.Test"];
 
 type CodeStates = HashMap<String, Vec<(String, Locator)>>;
@@ -101,7 +102,7 @@ pub(super) fn list(
     only: Option<&str>,
     problems: &mut Vec<String>,
 ) -> Result<(Store, Vec<Entry>), GraderError> {
-    let store = Store::Folder(folder.to_owned());
+    let store = Store::folder(folder);
     let code = match CODE_TABLES.iter().map(|name| folder.join(name)).find(|path| path.is_file()) {
         Some(path) => code_in_table(path)?,
         None => code_in_folders(&store).map_err(|error| {
@@ -116,36 +117,41 @@ pub(super) fn list(
     let (state, tasks) =
         (events.required("CodeStateID")?, [events.column("ProblemID"), events.column("AssignmentID")]);
 
-    let (mut best, mut entries, mut seen) = (HANDING_IN.len(), Vec::new(), BTreeSet::new());
-    let mut attempts: HashMap<(String, String), u32> = HashMap::new();
+    let mut handed_in = Vec::new();
+    // For each student and problem: the best kind of event, and how many of those have been counted.
+    let mut work: HashMap<(String, String), (usize, u32)> = HashMap::new();
     events.for_each(|row| {
-        let tasks = tasks.map(|column| cell(row, column));
-        let rank = HANDING_IN.iter().position(|name| cell(row, kind).eq_ignore_ascii_case(name));
-        let Some(rank) = rank
-            .filter(|rank| *rank <= best && only.is_none_or(|only| tasks.iter().any(|task| task == only)))
+        let (tasks, kind) = (tasks.map(|column| cell(row, column)), cell(row, kind));
+        let rank = HANDING_IN.iter().position(|name| kind.eq_ignore_ascii_case(name));
+        let Some(rank) = rank.filter(|_| only.is_none_or(|only| tasks.iter().any(|task| task == only)))
         else {
             return;
         };
-        if rank < best {
-            (best, entries, seen, attempts) = (rank, Vec::new(), BTreeSet::new(), HashMap::new());
+        let key = (cell(row, subject), tasks.into_iter().find(|task| !task.is_empty()).unwrap_or_default());
+        let (best, _) = work.entry(key.clone()).or_insert((rank, 0));
+        if rank <= *best {
+            *best = rank;
+            handed_in.push((key, rank, cell(row, event), cell(row, state)));
         }
-        let (subject, task) =
-            (cell(row, subject), tasks.into_iter().find(|task| !task.is_empty()).unwrap_or_default());
-        let attempt = attempts.entry((subject.clone(), task.clone())).or_default();
+    })?;
+    let entry = |(key, rank, event, state): ((String, String), usize, String, String)| {
+        let (_, attempt) = work.get_mut(&key).filter(|(best, _)| *best == rank)?;
         *attempt += 1;
-        entries.push(Entry::Named(Box::new(Named {
-            id: join(&subject, &join(&task, &cell(row, event))),
+        let (subject, task) = key;
+        let missing = || format!("the data set has no code with the CodeStateID `{state}`");
+        Some(Entry::Named(Box::new(Named {
+            id: join(&subject, &join(&task, &event)),
             student: Student { id: subject, ..Student::default() },
             attempt: Some(*attempt),
-            files: code.get(&cell(row, state)).cloned().unwrap_or_default(),
-        })));
-        seen.insert(task);
-    })?;
+            files: code.get(&state).cloned().ok_or_else(missing),
+        })))
+    };
+    let entries: Vec<Entry> = handed_in.into_iter().filter_map(entry).collect();
     if entries.is_empty() {
         let which = only.map(|only| format!(" for the problem `{only}`")).unwrap_or_default();
         return Err(GraderError::new(format!("`{MAIN_TABLE}` has no `Submit` or `Run` events{which}")));
     }
-    problems.extend(seen);
+    problems.extend(work.into_keys().map(|(_, task)| task).collect::<BTreeSet<_>>());
     Ok((store, entries))
 }
 
@@ -172,18 +178,17 @@ fn code_in_table(path: PathBuf) -> Result<CodeStates, GraderError> {
 /// `CodeStates/ID/`, or `CodeStates/GROUP/ID/`.
 fn code_in_folders(store: &Store) -> io::Result<CodeStates> {
     let mut states = CodeStates::new();
-    let mut add = |id: &str, path: &str| {
-        let files = store.files_under(path)?.into_iter().filter(|(name, _)| is_students(name));
-        states.insert(id.to_owned(), files.collect());
-        io::Result::Ok(())
+    let files = |path: &str| {
+        io::Result::Ok(store.files_under(path)?.into_iter().filter(|(name, _)| is_students(name)).collect())
     };
     for outer in store.children("CodeStates")?.into_iter().filter(|child| child.is_folder) {
         let path = join("CodeStates", &outer.name);
+        states.entry(outer.name.into()).or_insert(files(&path)?);
         let inner = store.children(&path)?;
-        if inner.is_empty() || inner.iter().any(|child| !child.is_folder) {
-            add(&outer.name, &path)?;
-        } else {
-            inner.iter().try_for_each(|state| add(&state.name, &join(&path, &state.name)))?;
+        if inner.iter().all(|child| child.is_folder) {
+            for state in inner {
+                states.insert(state.name.to_string(), files(&join(&path, &state.name))?);
+            }
         }
     }
     Ok(states)

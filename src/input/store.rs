@@ -1,31 +1,47 @@
 //! Where submissions' files are kept. Nothing is unpacked to disk, and no link is followed.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs;
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use zip::ZipArchive;
-
+use super::archive::Archive;
 use super::{MAX_SUBMISSION_BYTES, MAX_SUBMISSION_FILES, progsnap};
-
-pub(super) trait Seekable: Read + Seek + Send {}
-impl<T: Read + Seek + Send> Seekable for T {}
 
 pub(super) enum Store {
     Stdin,
     /// One file that the instructor named, whatever its ending.
     File(PathBuf),
-    Folder(PathBuf),
+    Folder(Folder),
     Zip(Box<Archive>),
 }
 
-pub(super) struct Archive {
-    path: PathBuf,
-    /// Each entry's place in the archive, by its path. A folder's path ends in `/`.
-    index: BTreeMap<String, usize>,
-    zip: Mutex<ZipArchive<Box<dyn Seekable>>>,
+pub(super) struct Folder {
+    root: PathBuf,
+    /// The names that are not Unicode, by their escaped form.
+    escaped: Mutex<HashMap<String, OsString>>,
+}
+
+impl Folder {
+    /// A name as text that no other name shares, such as `Zo\xe9.py`.
+    fn text_for(&self, name: OsString) -> String {
+        name.into_string().unwrap_or_else(|name| {
+            let text = name.as_encoded_bytes().escape_ascii().to_string();
+            self.escaped.lock().unwrap_or_else(PoisonError::into_inner).insert(text.clone(), name);
+            text
+        })
+    }
+
+    fn on_disk(&self, path: &str) -> PathBuf {
+        if !path.contains('\\') {
+            return self.root.join(path);
+        }
+        let escaped = self.escaped.lock().unwrap_or_else(PoisonError::into_inner);
+        let real = |step| escaped.get(step).map_or(Path::new(step), Path::new);
+        path.split('/').fold(self.root.clone(), |above, step| above.join(real(step)))
+    }
 }
 
 /// Where one file is in a store.
@@ -44,9 +60,13 @@ pub(super) struct Child {
 }
 
 /// What operating systems and editors leave among a student's files.
-fn is_clutter(name: &str) -> bool {
-    const NAMES: [&str; 6] = ["__MACOSX", "__pycache__", "venv", "node_modules", "Thumbs.db", "desktop.ini"];
-    name.starts_with('.')
+pub(super) fn is_clutter(name: &str) -> bool {
+    const NAMES: [&str; 7] =
+        ["__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"];
+    // Moodle starts a folder's name with the student's, and one who has no first name may go by ".".
+    let is_hidden = name.starts_with('.') && !name.contains("_assignsubmission_");
+    is_hidden
+        || name.starts_with("._")
         || name.starts_with("~$")
         || name.ends_with('~')
         || NAMES.iter().any(|clutter| name.eq_ignore_ascii_case(clutter))
@@ -68,29 +88,16 @@ impl Store {
         if path == Path::new("-") {
             Ok(Store::Stdin)
         } else if path.metadata()?.is_dir() {
-            Ok(Store::Folder(path.to_owned()))
+            Ok(Store::folder(path))
         } else if has_ending(&path.to_string_lossy(), ".zip") {
-            Store::zip(path, Box::new(BufReader::new(fs::File::open(path)?)))
+            Ok(Store::Zip(Box::new(Archive::open(path, || fs::File::open(path).map(BufReader::new))?)))
         } else {
             Ok(Store::File(path.to_owned()))
         }
     }
 
-    pub fn zip(path: &Path, reader: Box<dyn Seekable>) -> io::Result<Store> {
-        let mut zip = ZipArchive::new(reader)
-            .map_err(|error| io::Error::other(format!("this is not a readable zip file ({error})")))?;
-        let mut index = BTreeMap::new();
-        for place in 0..zip.len() {
-            let entry = zip.by_index_raw(place)?;
-            // Many programs write UTF-8 names without saying so.
-            let name = str::from_utf8(entry.name_raw()).unwrap_or(entry.name());
-            let steps: Vec<&str> =
-                name.split(['/', '\\']).filter(|step| !matches!(*step, "" | "." | "..")).collect();
-            if !steps.is_empty() && !steps.iter().any(|step| is_clutter(step)) {
-                index.insert(steps.join("/") + if entry.is_dir() { "/" } else { "" }, place);
-            }
-        }
-        Ok(Store::Zip(Box::new(Archive { path: path.to_owned(), index, zip: Mutex::new(zip) })))
+    pub fn folder(path: &Path) -> Store {
+        Store::Folder(Folder { root: path.to_owned(), escaped: Mutex::default() })
     }
 
     /// What to call the submission at `path`.
@@ -98,7 +105,7 @@ impl Store {
         let root = match self {
             Store::Stdin => Path::new("stdin"),
             Store::File(file) => return file.display().to_string(),
-            Store::Folder(folder) => folder,
+            Store::Folder(folder) => &folder.root,
             Store::Zip(archive) => &archive.path,
         };
         if path.is_empty() {
@@ -113,25 +120,20 @@ impl Store {
         let mut children = Vec::new();
         match self {
             Store::Stdin | Store::File(_) => {}
-            Store::Folder(root) => {
-                for entry in fs::read_dir(root.join(folder))? {
+            Store::Folder(disk) => {
+                for entry in fs::read_dir(disk.on_disk(folder))? {
                     let entry = entry?;
-                    let name: Box<str> = entry.file_name().to_string_lossy().into();
+                    let name: Box<str> = disk.text_for(entry.file_name()).into();
                     if !is_clutter(&name) {
                         children.push(Child { name, is_folder: entry.file_type()?.is_dir() });
                     }
                 }
             }
             Store::Zip(archive) => {
-                let prefix = join(folder, "");
-                let inside =
-                    archive.index.range(prefix.clone()..).map_while(|(path, _)| path.strip_prefix(&prefix));
-                children.extend(inside.filter(|rest| !rest.is_empty()).map(
-                    |rest| match rest.split_once('/') {
-                        Some((name, _)) => Child { name: name.into(), is_folder: true },
-                        None => Child { name: rest.into(), is_folder: false },
-                    },
-                ));
+                children.extend(archive.paths_under(folder).map(|rest| match rest.split_once('/') {
+                    Some((name, _)) => Child { name: name.into(), is_folder: true },
+                    None => Child { name: rest.into(), is_folder: false },
+                }));
             }
         }
         children.sort_unstable_by(|a, b| a.name.cmp(&b.name));
@@ -141,6 +143,11 @@ impl Store {
 
     /// The files in a folder at any depth, named from that folder. It stops soon after the limit.
     pub fn files_under(&self, folder: &str) -> io::Result<Vec<(String, Locator)>> {
+        if let Store::Zip(archive) = self {
+            let files = archive.paths_under(folder).filter(|name| !name.ends_with('/'));
+            let located = |name: &str| (name.to_owned(), Locator::Path(join(folder, name)));
+            return Ok(files.take(MAX_SUBMISSION_FILES + 1).map(located).collect());
+        }
         let (mut files, mut unopened) = (Vec::new(), vec![String::new()]);
         while files.len() <= MAX_SUBMISSION_FILES
             && let Some(inner) = unopened.pop()
@@ -165,29 +172,24 @@ impl Store {
         match self {
             Store::Stdin => read_within(io::stdin(), 0, allowance),
             Store::File(file) => read_within(fs::File::open(file)?, 0, allowance),
-            Store::Folder(root) => {
-                let path = root.join(path);
+            Store::Folder(disk) => {
+                let path = disk.on_disk(path);
                 let about = path.symlink_metadata()?;
                 if !about.is_file() {
                     return Err(link());
                 }
                 read_within(fs::File::open(path)?, about.len(), allowance)
             }
-            Store::Zip(archive) => {
-                let place = *archive.index.get(path).ok_or(io::ErrorKind::NotFound)?;
-                let mut zip = archive.zip.lock().unwrap_or_else(PoisonError::into_inner);
-                let entry = zip.by_index(place)?;
-                if entry.is_symlink() { Err(link()) } else { read_within(entry, 0, allowance) }
-            }
+            Store::Zip(archive) => archive.read(path, allowance),
         }
     }
 }
 
-fn link() -> io::Error {
+pub(super) fn link() -> io::Error {
     io::Error::new(io::ErrorKind::Unsupported, "it is a link or a device, and those are never followed")
 }
 
-fn read_within(reader: impl Read, expected: u64, allowance: &mut u64) -> io::Result<Vec<u8>> {
+pub(super) fn read_within(reader: impl Read, expected: u64, allowance: &mut u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected.min(*allowance) as usize + 32);
     reader.take(*allowance + 1).read_to_end(&mut bytes)?;
     let too_large =

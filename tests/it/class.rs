@@ -65,6 +65,8 @@ fn a_canvas_gradebook_is_filled_in_however_it_was_saved() {
         "Student;ID;Section;Lab 1 (55)\nPoints Possible;;;5,00\nTwo, Student;102;A;\nOne;101;A;\n",
     );
     assert_says(&fill("Lab 1"), &["Two, Student;102;A;2,5\n"]);
+    desk.write("canvas.csv", "Student;ID;Section;Lab 1 (55)\nPoints Possible;;;5\nTwo;102;A;\nOne;101;A;\n");
+    assert_says(&fill("Lab 1"), &["Two;102;A;2,5\n"]);
 }
 
 #[test]
@@ -95,6 +97,38 @@ fn a_moodle_worksheet_is_filled_in_and_an_ungraded_cell_is_left() {
 }
 
 #[test]
+fn a_teams_grade_goes_to_its_members_and_not_to_whoever_has_its_number() {
+    let desk = Desk::new();
+    desk.write("all/Team 2_11_assignsubmission_file/hello.py", HALF);
+    let rows = "Participant 11,Ann Lee,Team 1,,20\nParticipant 12,Bo Wu,Team 2,,20\nParticipant 13,Cy Oh,Team 2,,20\n";
+    let fill = |title: &str| {
+        desk.write("sheet.csv", format!("Identifier,Full name,{title},Grade,Maximum Grade\n{rows}"));
+        desk.run("grade grader.toml all --gradebook sheet.csv")
+    };
+    let run = fill("Group");
+    assert_says(&run.stdout, &["Team 1,,20", "Bo Wu,Team 2,10,20", "Cy Oh,Team 2,10,20"]);
+    assert_says(&run.stderr, &["`Grade` is filled in for 2 of 3 students"]);
+    let run = fill("Gruppe");
+    assert_says(&run.stdout, &[rows]);
+    assert_says(&run.stderr, &["someone else's (Participant 11, Ann Lee)"]);
+}
+
+#[test]
+fn no_grade_is_entered_on_a_guess() {
+    let desk = canvas_class();
+    let fill = |command: &str, rows: &str| {
+        desk.write("canvas.csv", format!("Student,ID,Lab (1)\nPoints Possible,,{rows}"));
+        let run = desk.run(&format!("{command} submissions.zip --gradebook canvas.csv"));
+        assert_eq!(run.status, 2);
+        run.stderr
+    };
+    assert_says(&fill("grade grader.toml", "\"1,000\"\nOne,101,\n"), &["`1,000`", "plain points"]);
+    assert_says(&fill("grade grader.toml", "5\nOne,101,\nUno,101,\n"), &["several rows have `101`"]);
+    assert_says(&fill("check", "5\nOne,101,\nTwo,102,\n"), &["runs no tests"]);
+    assert_says(&desk.run("check submissions.zip").stderr, &["2 with no error found"]);
+}
+
+#[test]
 fn shards_merge_into_the_whole_runs_gradebook_and_report() {
     let desk = canvas_class();
     let whole = desk.run("grade grader.toml submissions.zip --format csv --report whole.html");
@@ -107,9 +141,10 @@ fn shards_merge_into_the_whole_runs_gradebook_and_report() {
         desk.command("merge 1.json 2.json --report merged.html --title").arg("Say hello").output().unwrap();
     assert_eq!(String::from_utf8(merged.stdout).unwrap(), whole.stdout);
     assert_eq!(desk.read("merged.html"), desk.read("whole.html"));
+    assert_says(&desk.run("merge 1.json").stderr, &["1 of the batch's 2 submissions"]);
     assert_says(&desk.run("merge 1.json 1.json").stderr, &["twice"]);
     desk.write("new.json", desk.read("1.json").replace("\"format_version\":1", "\"format_version\":99"));
-    assert_says(&desk.run("merge new.json").stderr, &["new.json: line 1", "upgrade"]);
+    assert_says(&desk.run("merge new.json").stderr, &["new.json: result 1", "upgrade"]);
 }
 
 /// Every later release must read this file as it stands.
@@ -125,7 +160,7 @@ fn results_of_format_version_1_still_open() {
             "two.py,,,,,ungraded,,,,unreadable_submission",
         ],
     );
-    assert_says(&desk.read("class.html"), &["Hidden test 1", "Add a missing `return`"]);
+    assert_says(&desk.read("class.html"), &["Hidden test 1", "Add a missing <code>return</code>"]);
 }
 
 #[test]

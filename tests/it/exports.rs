@@ -37,6 +37,9 @@ fn names_that_only_look_like_canvass_stay_apart() {
     let desk = Desk::new();
     desk.write("class/lab_3_17_a.py", RIGHT).write("class/lab_3_18_b.py", HALF);
     assert_eq!(desk.scores("class"), ["class/lab_3_17_a.py 1.0", "class/lab_3_18_b.py 0.5"]);
+    let names = ["hw_2024_01_a.py", "hw_2024_01_b.py", "lab_2023_01_c.py"];
+    desk.write("submissions.zip", zip(&names.map(|name| (name, RIGHT.as_bytes()))));
+    assert_eq!(desk.scores("submissions.zip").len(), 3);
 }
 
 #[test]
@@ -55,6 +58,25 @@ fn moodle_entries_come_as_folders_or_flat() {
 }
 
 #[test]
+fn an_odd_name_loses_no_student() {
+    let desk = Desk::new();
+    desk.write("moodle/. Solo_11_assignsubmission_file/hello.py", RIGHT);
+    desk.write("moodle/SLATE_12_assignsubmission_file/hello.py", RIGHT);
+    assert_eq!(desk.scores("moodle"), [". Solo_11 1.0", "SLATE_12 1.0"]);
+    desk.write("canvas/de_la_o_7_70_hello.py", RIGHT).write("canvas/wu_LATE_8_80_1_2_hello.py", HALF);
+    assert_eq!(rows(&desk, "canvas"), ["de_la_o|7|1.0", "wu|8|0.5 late"]);
+}
+
+#[test]
+fn progsnap_keeps_a_student_who_only_ran_and_gives_no_zero_for_lost_code() {
+    let desk = Desk::new();
+    let events = "Run.Program,1,s1,b\nSubmit,2,s1,a\nRun.Program,3,s2,b\nSubmit,4,s3,lost\n";
+    desk.write("data/MainTable.csv", format!("EventType,EventID,SubjectID,CodeStateID\n{events}"));
+    desk.write("data/CodeStates/a/src/hello.py", RIGHT).write("data/CodeStates/b/hello.py", HALF);
+    assert_eq!(desk.scores("data"), ["s1/2 1.0", "s2/3 0.5", "s3/4 null"]);
+}
+
+#[test]
 fn gradescope_names_come_from_its_metadata() {
     let desk = Desk::new();
     let metadata = "---\nsubmission_1:\n  :submitters:\n  - :name: Student One\n    :sid: '007'\n    :email: one@example.edu\n  \
@@ -67,7 +89,7 @@ fn gradescope_names_come_from_its_metadata() {
             ("assignment_5_export/submission_1/hello.py", HALF.as_bytes()),
         ]),
     );
-    assert_eq!(rows(&desk, "export.zip"), ["Student One & Student Two|007 & 8|0.5", "Student Three||0.0"]);
+    assert_eq!(rows(&desk, "export.zip"), ["Student One & Student Two|007 & 8|0.5", "Student Three||null"]);
 }
 
 const EVENTS: &str = "\u{feff}EventType,EventID,SubjectID,ToolInstances,CodeStateID,ProblemID\r\n\

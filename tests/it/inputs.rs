@@ -3,6 +3,9 @@
 use std::io::Write;
 use std::process::Stdio;
 
+use pedalier::input::{Batch, ReadOptions};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use crate::support::{Desk, HALF, RIGHT, assert_says, text, zip};
@@ -14,6 +17,9 @@ fn a_folder_is_one_submission_per_file_without_the_clutter() {
         .write("class/ada.py", RIGHT);
     desk.write("class/.DS_Store", "x").write("class/__MACOSX/._ada.py", "x").write("class/README.md", "x");
     assert_eq!(desk.scores("class"), ["class/Zoé B.PY 0.5", "class/ada.py 1.0"]);
+    desk.write("class/bo.csv", "x").write("class/cy.ipynb.json", notebook(&[("code", RIGHT)]));
+    assert_eq!(desk.scores("class")[2], "class/cy.ipynb.json 1.0");
+    assert_says(&desk.run("check class").stderr, &["passed over", "class/README.md and class/bo.csv"]);
 }
 
 #[test]
@@ -55,6 +61,10 @@ fn a_folder_is_one_project_only_when_its_files_import_each_other() {
     assert_eq!(desk.scores("work"), ["work 1.0"]);
     desk.write("work/hello (2).py", HALF);
     assert_eq!(desk.scores("work").len(), 3);
+    desk.write("mixed/hello.py", RIGHT).write("mixed/bo.zip", zip(&[("hello.py", HALF.as_bytes())]));
+    assert_eq!(desk.scores("mixed"), ["mixed/bo.zip 0.5", "mixed/hello.py 1.0"]);
+    desk.write("app/main.py", "import words\nprint(words.HELLO)").write("app/words.py", "HELLO = 'hi'");
+    assert_eq!(desk.json("check app").len(), 1);
     desk.write("mine/hello.py", RIGHT).write("mine/notes.py", "x = 1");
     assert_eq!(desk.scores("mine --one"), ["mine 1.0"]);
 }
@@ -72,7 +82,7 @@ fn a_link_is_never_followed() {
     symlink(desk.path("private"), desk.path("class/b/inner")).unwrap();
     symlink(desk.path("private/hello.py"), desk.path("class/c.py")).unwrap();
     symlink(desk.path("private"), desk.path("class/d")).unwrap();
-    assert_eq!(desk.scores("class"), ["class/a null", "class/b 0.0", "class/c.py null", "class/d null"]);
+    assert_eq!(desk.scores("class"), ["class/a null", "class/b null", "class/c.py null", "class/d null"]);
     assert!(!desk.run("grade grader.toml class --format json").stdout.contains("the solution"));
 }
 
@@ -93,6 +103,61 @@ fn an_archive_stays_inside_itself_and_within_the_limit() {
         &desk.run("grade grader.toml in/all.zip").stderr,
         &["larger than 64 MB", "not a readable zip"],
     );
+}
+
+#[test]
+fn the_answer_is_told_from_tests_and_numbered_neighbours() {
+    let desk = Desk::new();
+    desk.write("a/mine.py", RIGHT).write("a/test_mine.py", "import mine");
+    desk.write("b/hello.py", RIGHT).write("b/part-1.py", "x = 1").write("b/part-2.py", "x = 2");
+    assert_eq!(desk.scores("a b --one"), ["a 1.0", "b 1.0"]);
+    desk.write("c/lab-1 (2).py", RIGHT).write("c/lab-2.py", HALF);
+    assert_eq!(desk.scores("c --one --main lab-1.py"), ["c 1.0"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn names_that_are_not_utf8_are_read_and_kept_apart() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let desk = Desk::new();
+    let class = desk.write("class/ada.py", RIGHT).path("class");
+    for (name, code) in [(&b"Zo\xe8.py"[..], HALF), (b"Zo\xe9.py", RIGHT), (b"\xe9/\xe9.py", HALF)] {
+        let path = class.join(std::ffi::OsStr::from_bytes(name));
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, code).unwrap();
+    }
+    let expected = [r"class/Zo\xe8.py 0.5", r"class/Zo\xe9.py 1.0", r"class/\xe9 0.5", "class/ada.py 1.0"];
+    assert_eq!(desk.scores("class"), expected);
+}
+
+#[test]
+fn two_files_of_one_name_in_a_zip_are_refused() {
+    let desk = Desk::new();
+    let mut twins = zip(&[("a/first.py", RIGHT.as_bytes()), ("a/First.py", HALF.as_bytes())]);
+    while let Some(at) = twins.windows(5).position(|word| word == b"First") {
+        twins[at] = b'f';
+    }
+    desk.write("same.zip", twins).write("alike.zip", zip(&[("a/first.py", b"1"), ("a\\first.py", b"2")]));
+    for name in ["same.zip", "alike.zip"] {
+        assert_says(&desk.run(&format!("check {name}")).stderr, &["two files called `a/first.py`"]);
+    }
+}
+
+#[test]
+fn what_cannot_be_opened_is_ungraded_and_not_a_zero() {
+    let desk = Desk::new();
+    let inner = zip(&[("hello.py", RIGHT.as_bytes())]);
+    let mut locked = zip(&[("work.zip", &inner)]);
+    let directory = locked.windows(4).rposition(|word| word == b"PK\x01\x02").unwrap();
+    locked[directory + 8] |= 1;
+    desk.write("class/a/work.rar", "Rar!").write("class/b.zip", locked).write("class/c.tar.gz", "x");
+    desk.write("class/d.zip", zip(&[("inner.zip", &inner)]));
+    assert_eq!(
+        desk.scores("class"),
+        ["class/a null", "class/b.zip null", "class/c.tar.gz null", "class/d.zip null"]
+    );
+    assert_says(&desk.run("check class").stderr, &["has a password", "`work.rar` is an archive"]);
 }
 
 #[test]
@@ -127,6 +192,15 @@ fn a_notebooks_magics_are_passed_over_and_its_lines_named_by_cell() {
 }
 
 #[test]
+fn what_ipython_allows_is_no_mistake() {
+    let desk = Desk::new();
+    desk.write("a.ipynb", notebook(&[("code", "pip install things"), ("code", "display(1)\nprint(lost)")]));
+    let record = &desk.json("check a.ipynb")[0];
+    assert_eq!(record["cell"], json!([2, 2]));
+    assert_says(text(&record["message"]), &["`lost`"]);
+}
+
+#[test]
 fn a_damaged_notebook_is_ungraded_and_stops_no_one_else() {
     let desk = Desk::new();
     desk.write("class/a.ipynb", "{\"cells\": [").write("class/b.py", RIGHT);
@@ -143,8 +217,86 @@ fn shards_cover_the_batch_once_and_threads_change_no_byte() {
         |options: &str| desk.run(&format!("grade grader.toml class --format json {options}")).stdout;
     let whole = printed("--jobs 1");
     assert_eq!(printed("--jobs 4"), whole);
-    let shards = ["1/3", "2/3", "3/3"].map(|shard| printed(&format!("--shard {shard}"))).concat();
+    let shards = ["1/3", "2/3", "3/3"]
+        .map(|shard| printed(&format!("--shard {shard}")))
+        .concat()
+        .replace(",\"batch_size\":3000", "");
     let sorted = |text: &str| text.lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
     assert_eq!((sorted(&shards), shards.len()), (sorted(&whole), whole.len()));
     assert_eq!(desk.run("check class --shard 0/3").status, 2);
+}
+
+/// Ways to hand in, as the files in a student's folder. `{}` holds the answer.
+const WAYS: [&[(&str, &str)]; 7] = [
+    &[("hello.py", "{}")],
+    &[("in/side/Hello (1).PY", "{}"), ("in/side/notes.py", "x = 1")],
+    &[("my answer.py.txt", "{}"), ("essay.pdf", "%PDF")],
+    &[("mine.py", "{}\nimport aid"), ("aid.py", "x = 1"), ("__MACOSX/._mine.py", "x")],
+    &[("hello.py", "{}"), ("hello-1.py", "{}"), (".git/hello.py", "x = 1")],
+    &[("essay.pdf", "%PDF")],
+    &[(".DS_Store", "x")],
+];
+
+proptest! {
+    #![proptest_config(Config { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn each_student_gets_one_row_with_their_own_code(
+        students in prop::collection::vec(("[a-zé张][a-zA-Z _'-]{0,6}", 0..WAYS.len()), 2..6),
+        enclosure in "(all/){0,2}",
+        platform in "|_assignsubmission_file",
+        zipped: bool,
+    ) {
+        let (desk, mut files, mut expected) = (Desk::new(), Vec::new(), Vec::new());
+        for (number, (name, way)) in students.iter().enumerate() {
+            let folder = format!("{enclosure}{name}_{number}{platform}");
+            let own = WAYS[*way].iter().map(|(path, text)| (format!("{folder}/{path}"), text.replace("{}", &format!("print({number})"))));
+            files.extend(own);
+            expected.push((format!("{name}_{number}"), (*way < 5).then(|| format!("print({number})"))));
+        }
+        if zipped {
+            desk.write("class.zip", zip(&Vec::from_iter(files.iter().map(|(path, text)| (&**path, text.as_bytes())))));
+        } else {
+            files.iter().for_each(|(path, text)| _ = desk.write(&format!("class/{path}"), text));
+        }
+        let options = ReadOptions { main: Some("hello.py".into()), ..ReadOptions::default() };
+        let batch = Batch::find(&[desk.path(if zipped { "class.zip" } else { "class" })], options).unwrap();
+        let row = |index| {
+            let submission = batch.read(index).unwrap();
+            let first_line = submission.code().and_then(|code| code.lines().next()).map(str::to_owned);
+            (submission.id().rsplit('/').next().unwrap().to_owned(), first_line)
+        };
+        let mut found: Vec<_> = (0..batch.len()).map(row).collect();
+        found.sort();
+        expected.sort();
+        prop_assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn whatever_a_notebooks_cells_hold_the_next_cell_keeps_its_code_and_place(
+        noise in prop::collection::vec(r#"(%%time|%time |%%|[%!?=\\'"(\[#é\u{a0} \t\r\n]|'{3}|x|display\(){0,14}"#, 0..4),
+    ) {
+        let mut cells: Vec<_> = noise.iter().map(|source| ("code", source.as_str())).collect();
+        cells.push(("code", "%who\nlast = 7 % 2"));
+        let desk = Desk::new();
+        let batch = Batch::find(&[desk.write("a.ipynb", notebook(&cells)).path("a.ipynb")], ReadOptions::default());
+        let submission = batch.unwrap().read(0).unwrap();
+        let code = submission.code().unwrap();
+        prop_assert!(code.ends_with("\nlast = 7 % 2\n"));
+        let place = submission.main().unwrap().cell_of(code.lines().count() as u32);
+        prop_assert_eq!(place, Some((cells.len() as u32, 2)));
+    }
+
+    #[test]
+    fn a_mangled_zip_never_gives_other_code(at in 0..1000usize, byte: u8) {
+        let mut bytes = zip(&[("a/hello.py", RIGHT.as_bytes()), ("b.py", RIGHT.as_bytes())]);
+        let at = at % bytes.len();
+        bytes[at] = byte;
+        let desk = Desk::new();
+        if let Ok(batch) = Batch::find(&[desk.write("all.zip", bytes).path("all.zip")], ReadOptions::default()) {
+            for submission in (0..batch.len()).filter_map(|index| batch.read(index).ok()) {
+                prop_assert!(submission.code().is_none_or(|code| code == RIGHT));
+            }
+        }
+    }
 }

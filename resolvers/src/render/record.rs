@@ -40,6 +40,9 @@ pub struct Record<'a> {
     /// The main file's text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<Cow<'a, str>>,
+    /// In a shard's results, how many submissions all the shards have together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch_size: Option<usize>,
 }
 
 /// One piece of feedback in a [`Record`].
@@ -121,6 +124,7 @@ impl<'a> Record<'a> {
             tests: tests.collect(),
             fix: fix.map(|fix| fix.heading().into_owned()),
             code: submission.code().filter(|code| code.len() <= LONGEST_CODE).map(Cow::Borrowed),
+            batch_size: None,
         }
     }
 

@@ -1,25 +1,32 @@
 //! Fills in one column of a Canvas gradebook or a Moodle grading worksheet.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, bail};
-use pedalier_core::{File, words};
+use pedalier_core::{File, Student, words};
 use pedalier_resolvers::{Record, spreadsheet_text};
 
 /// The columns that hold what Gradescope knows a student by.
 const OUTSIDE_KEYS: [&str; 3] = ["SIS User ID", "SIS Login ID", "Email address"];
+
+/// The rows that have each value of a column, in lower case.
+type Index = HashMap<String, Vec<usize>>;
 
 pub(super) struct Gradebook {
     rows: Vec<Vec<String>>,
     delimiter: u8,
     column: usize,
     /// Each student's row, by the platform's own number for them.
-    by_id: HashMap<String, usize>,
-    by_outside_key: HashMap<String, usize>,
+    by_id: Index,
+    by_outside_key: Vec<Index>,
+    /// The members of each of Moodle's teams.
+    by_team: Index,
     full_marks: FullMarks,
     /// For each row that was filled, the submission behind it and what the cell held before.
     filled: HashMap<usize, (String, String)>,
+    /// The rows that were put back as they were, since two submissions claim them.
+    disputed: HashSet<usize>,
     left_out: Vec<String>,
 }
 
@@ -27,6 +34,16 @@ pub(super) struct Gradebook {
 struct FullMarks {
     points: f64,
     decimal_comma: bool,
+}
+
+impl FullMarks {
+    fn read(cell: &str, delimiter: u8) -> Option<FullMarks> {
+        // `1,000` is one point or a thousand, depending on the country.
+        let is_unclear = cell.rsplit_once(['.', ',']).is_some_and(|(_, digits)| digits.len() == 3);
+        let points: f64 = cell.replace(',', ".").parse().ok()?;
+        let decimal_comma = cell.contains(',') || delimiter == b';' && !cell.contains('.');
+        (points.is_finite() && points > 0.0 && !is_unclear).then_some(FullMarks { points, decimal_comma })
+    }
 }
 
 impl Gradebook {
@@ -69,26 +86,23 @@ impl Gradebook {
                 "its first line must hold the titles, and start `Student,ID` as Canvas's does, or `Identifier` as Moodle's does"
             );
         };
-        let points = full_marks
-            .replace(',', ".")
-            .parse()
-            .ok()
-            .filter(|points: &f64| points.is_finite() && *points > 0.0);
-        let points = points.with_context(|| {
-            format!("`{}` is not marked out of a number of points, but `{full_marks}`", sheet.cell(0, column))
+        let full_marks = FullMarks::read(full_marks, delimiter).with_context(|| {
+            let title = sheet.cell(0, column);
+            format!(
+                "`{title}` is marked out of `{full_marks}`; write that as plain points, such as 20 or 12.50"
+            )
         })?;
-        let full_marks = FullMarks { points, decimal_comma: full_marks.contains(',') };
-        let outside = OUTSIDE_KEYS
-            .iter()
-            .filter_map(|title| sheet.titled(title))
-            .flat_map(|column| sheet.keys(column, |key| Some(key)));
-        let by_outside_key = outside.collect();
+        let index = |title: &str| sheet.titled(title).map(|column| sheet.keys(column, |key| Some(key)));
+        let by_outside_key = OUTSIDE_KEYS.into_iter().filter_map(index).collect();
+        let by_team = index("Group").unwrap_or_default();
         Ok(Gradebook {
             rows,
             delimiter,
             column,
             by_id: ids,
             by_outside_key,
+            by_team,
+            disputed: HashSet::new(),
             full_marks,
             filled: HashMap::new(),
             left_out: Vec::new(),
@@ -98,20 +112,42 @@ impl Gradebook {
     /// Enters a grade. An ungraded submission's cell stays as it is.
     pub fn enter(&mut self, record: &Record<'_>) {
         let Some(score) = record.score else { return };
-        let student = record.student.clone().unwrap_or_default();
-        let rows: Vec<Option<usize>> = if student.email.is_empty() {
-            vec![self.by_id.get(&student.id.to_lowercase()).copied()]
-        } else {
-            let ids = student.id.split(" & ").chain(std::iter::repeat(""));
-            let find = |key: &str| self.by_outside_key.get(&key.to_lowercase()).copied();
-            student.email.split(" & ").zip(ids).map(|(email, id)| find(email).or_else(|| find(id))).collect()
-        };
-        for row in rows {
+        let unknown =
+            || vec![Err("it is not from a platform's export, so its student is unknown".to_owned())];
+        for row in record.student.as_ref().map_or_else(unknown, |student| self.rows_of(student)) {
             match row {
-                Some(row) => self.fill(row, &record.submission, score),
-                None => self.left_out.push(format!("{}: no row has this student's ID", record.submission)),
+                Ok(row) => self.fill(row, &record.submission, score),
+                Err(why) => self.left_out.push(format!("{}: {why}", record.submission)),
             }
         }
+    }
+
+    /// The row of a student, or of each member of a team; or why there is none.
+    fn rows_of(&self, student: &Student) -> Vec<Result<usize, String>> {
+        let only = |rows: Option<&Vec<usize>>, key: &str| match rows.map(Vec::as_slice) {
+            Some([row]) => Ok(*row),
+            Some(_) => Err(format!("several rows have `{key}`")),
+            None => Err(format!("no row has `{key}`")),
+        };
+        if !student.email.is_empty() {
+            let find =
+                |key: &str| self.by_outside_key.iter().find_map(|index| index.get(&key.to_lowercase()));
+            let ids = student.id.split(" & ").chain(std::iter::repeat(""));
+            let members = student.email.split(" & ").zip(ids);
+            return members.map(|(email, id)| only(find(email).or_else(|| find(id)), email)).collect();
+        }
+        if let Some(members) = self.by_team.get(&student.name.to_lowercase()) {
+            return members.iter().copied().map(Ok).collect();
+        }
+        // A team's number, or another platform's, can be some student's by chance.
+        let row = only(self.by_id.get(&student.id.to_lowercase()), &student.id).and_then(|row| {
+            let names = [0, 1].map(|column| Sheet(&self.rows).cell(row, column));
+            match student.name.is_empty() || names.iter().any(|name| is_named(name, &student.name)) {
+                true => Ok(row),
+                false => Err(format!("the row with its number is someone else's ({})", names.join(", "))),
+            }
+        });
+        vec![row]
     }
 
     fn fill(&mut self, row: usize, submission: &str, score: f64) {
@@ -119,6 +155,7 @@ impl Gradebook {
         cells.resize(cells.len().max(self.column + 1), String::new());
         if let Some((earlier, before)) = self.filled.get(&row) {
             cells[self.column].clone_from(before);
+            self.disputed.insert(row);
             self.left_out
                 .push(format!("{submission}: {earlier} is by the same student, so neither is entered"));
             return;
@@ -131,6 +168,12 @@ impl Gradebook {
     /// Why each graded submission that is not in the gradebook is not.
     pub fn left_out(&self) -> &[String] {
         &self.left_out
+    }
+
+    pub fn summary(&self) -> String {
+        let (entered, students) = (self.filled.len() - self.disputed.len(), self.by_id.len());
+        let title = Sheet(&self.rows).cell(0, self.column);
+        format!("`{title}` is filled in for {entered} of {}", words::count(students, "student"))
     }
 
     pub fn to_csv(&self) -> anyhow::Result<Vec<u8>> {
@@ -148,6 +191,15 @@ impl Gradebook {
         }
         Ok(writer.into_inner()?)
     }
+}
+
+/// Whether a cell has the name that is in a file's name, where words may be joined, moved or lost.
+fn is_named(cell: &str, name: &str) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    let name = letters(name);
+    let words = cell.split([' ', ',', '-']).map(letters);
+    let shared: usize = words.filter(|word| name.contains(word)).map(|word| word.len()).sum();
+    shared > 0 && 2 * shared >= name.len().min(letters(cell).len())
 }
 
 /// The number in Moodle's `Participant 12`, in any language.
@@ -178,8 +230,12 @@ impl<'a> Sheet<'a> {
         (1..self.0.len()).map(move |row| (row, self.cell(row, column))).filter(|(_, cell)| !cell.is_empty())
     }
 
-    fn keys(self, column: usize, key: fn(&str) -> Option<&str>) -> HashMap<String, usize> {
-        self.cells(column).filter_map(|(row, cell)| Some((key(cell)?.to_lowercase(), row))).collect()
+    fn keys(self, column: usize, key: fn(&str) -> Option<&str>) -> Index {
+        let mut index = Index::new();
+        for (row, key) in self.cells(column).filter_map(|(row, cell)| Some((row, key(cell)?))) {
+            index.entry(key.to_lowercase()).or_default().push(row);
+        }
+        index
     }
 
     /// The column of the Canvas assignment with this title, or of the only one.

@@ -30,6 +30,16 @@ pub(super) struct ClassArgs {
     report: Option<PathBuf>,
 }
 
+impl ClassArgs {
+    pub fn writes_report(&self) -> bool {
+        self.report.is_some()
+    }
+
+    pub fn fills_gradebook(&self) -> bool {
+        self.gradebook.is_some()
+    }
+}
+
 /// Collects records for whichever of the gradebook and the report were asked for.
 pub(super) struct Class {
     title: String,
@@ -49,14 +59,6 @@ impl Class {
             gradebook: args.gradebook.as_ref().map(open).transpose()?,
             report: report.map(|output| (output, Vec::new())),
         })
-    }
-
-    pub fn writes_report(&self) -> bool {
-        self.report.is_some()
-    }
-
-    pub fn fills_gradebook(&self) -> bool {
-        self.gradebook.is_some()
     }
 
     pub fn wants_records(&self) -> bool {
@@ -83,6 +85,7 @@ impl Class {
         let left_out = self.gradebook.as_ref().map_or(&[][..], Gradebook::left_out);
         left_out.iter().for_each(|why| tell(format_args!("not in the gradebook: {why}")));
         tally.summarise();
+        self.gradebook.iter().for_each(|gradebook| tell(gradebook.summary()));
         Ok(if tally.all_graded() && left_out.is_empty() { Status::Done } else { Status::Ungraded })
     }
 }

@@ -12,11 +12,13 @@ use serde::Serialize;
 /// How many problems, and how many fixes, the report describes.
 const MOST_COMMON: usize = 12;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Bar {
     name: String,
     count: usize,
     of: usize,
+    /// For a test, what happened in the best answer that failed it.
+    failure: String,
 }
 
 /// Students who share a problem or a fix.
@@ -26,7 +28,9 @@ struct Group<'a> {
     label: &'a str,
     /// Places in the table of students.
     students: Vec<usize>,
-    /// The member with the shortest code, which makes the clearest example.
+    /// Whether it was kept from every one of them, as too uncertain.
+    suspected: bool,
+    /// The clearest example: the shortest of those with the least else wrong.
     example: &'a Record<'a>,
     feedback: &'a RecordedFeedback<'a>,
 }
@@ -35,13 +39,24 @@ pub(super) fn render(title: &str, records: &[Record<'_>]) -> anyhow::Result<Stri
     let scores: Vec<f64> = records.iter().filter_map(|record| record.score).collect();
     let titles: HashMap<&str, &str> =
         crate::labels().into_iter().map(|(_, label)| (label.name, label.title)).collect();
-    let problems = groups(records, |record| {
-        let mut seen = HashSet::new();
-        let counts = |one: &&RecordedFeedback<'_>| {
-            one.category <= Category::Style && !one.muted && record.correct == Some(false)
-        };
-        let fired = record.feedback.iter().filter(counts).filter(|one| seen.insert(&one.label));
-        fired.map(|one| (titles.get(&*one.label).copied().unwrap_or(&one.label), &*one.label, one)).collect()
+    let correct = scores.iter().filter(|score| **score >= 1.0).count();
+    let [in_wrong, in_right] = [false, true].map(|correct| share_with_label(records, correct));
+    // A muted guess is worth a lesson only if it tells wrong answers from right ones.
+    let is_telling = |label: &str| in_wrong.get(label) >= Some(&(2.0 * in_right.get(label).unwrap_or(&0.0)));
+    let [causes, symptoms] = [false, true].map(|of_tests| {
+        groups(records, |record| {
+            let counts = |one: &&RecordedFeedback<'_>| {
+                record.correct == Some(false)
+                    && one.category <= Category::Style
+                    && matches!(one.category, Category::Runtime | Category::Specification) == of_tests
+                    && (!one.muted || !one.misconception.is_empty() && is_telling(&one.label))
+            };
+            let mut seen = HashSet::new();
+            let fired = record.feedback.iter().filter(counts).filter(|one| seen.insert(&one.label));
+            fired
+                .map(|one| (titles.get(&*one.label).copied().unwrap_or(&one.label), &*one.label, one))
+                .collect()
+        })
     });
     let fixes =
         groups(records, |record| record.fix.iter().map(|fix| (fix.as_str(), "", &record.shown)).collect());
@@ -49,13 +64,25 @@ pub(super) fn render(title: &str, records: &[Record<'_>]) -> anyhow::Result<Stri
     let mut templates = Environment::new();
     templates.add_template("report.html", include_str!("report.html"))?;
     Ok(templates.get_template("report.html")?.render(context! {
-        title, records, problems, fixes,
+        title, records, causes, symptoms, fixes, correct,
+        style => include_str!("report.css"),
         graded => scores.len(),
-        correct => scores.iter().filter(|score| **score >= 1.0).count(),
         mean => scores.iter().sum::<f64>() / scores.len().max(1) as f64,
         distribution => distribution(&scores),
         tests => pass_rates(records),
     })?)
+}
+
+/// For each label, the share of the right answers, or of the wrong ones, that have it.
+fn share_with_label<'a>(records: &'a [Record<'_>], correct: bool) -> HashMap<&'a str, f64> {
+    let answers: Vec<_> = records.iter().filter(|record| record.correct == Some(correct)).collect();
+    let mut shares = HashMap::new();
+    for record in &answers {
+        for label in record.feedback.iter().map(|one| &*one.label).collect::<HashSet<_>>() {
+            *shares.entry(label).or_default() += 1.0 / answers.len() as f64;
+        }
+    }
+    shares
 }
 
 /// A bar for each tenth of the marks, and one for full marks.
@@ -66,11 +93,16 @@ fn distribution(scores: &[f64]) -> Vec<Bar> {
     let tallest = counts.iter().copied().max().unwrap_or(0).max(1);
     let name =
         |bar: usize| if bar == 10 { "100".to_owned() } else { format!("{}–{}", bar * 10, bar * 10 + 9) };
-    counts.into_iter().enumerate().map(|(bar, count)| Bar { name: name(bar), count, of: tallest }).collect()
+    counts
+        .into_iter()
+        .enumerate()
+        .map(|(bar, count)| Bar { name: name(bar), count, of: tallest, ..Bar::default() })
+        .collect()
 }
 
 fn pass_rates(records: &[Record<'_>]) -> Vec<Bar> {
     let mut bars: IndexMap<_, Bar> = IndexMap::new();
+    let mut best_failing = HashMap::new();
     for record in records.iter().filter(|record| record.score.is_some()) {
         // Two cases may have one name.
         let mut repeats: HashMap<_, usize> = HashMap::new();
@@ -82,9 +114,13 @@ fn pass_rates(records: &[Record<'_>]) -> Vec<Bar> {
                     .as_ref()
                     .map_or_else(|| test.name.to_string(), |section| format!("{section}: {}", test.name))
             };
-            let bar = bars.entry((key, repeat)).or_insert_with(|| Bar { name: name(), count: 0, of: 0 });
+            let bar = bars.entry((key, repeat)).or_insert_with(|| Bar { name: name(), ..Bar::default() });
             bar.count += usize::from(test.passed);
             bar.of += 1;
+            if !test.passed && best_failing.get(&(key, repeat)) < Some(&record.score) {
+                best_failing.insert((key, repeat), record.score);
+                bar.failure.clone_from(&test.detail);
+            }
         }
     }
     bars.into_values().collect()
@@ -95,7 +131,7 @@ fn groups<'a>(
     records: &'a [Record<'a>],
     memberships: impl Fn(&'a Record<'a>) -> Vec<(&'a str, &'a str, &'a RecordedFeedback<'a>)>,
 ) -> Vec<Group<'a>> {
-    let length = |record: &Record<'_>| record.code.as_ref().map_or(usize::MAX, |code| code.len());
+    let clarity = |record: &Record<'_>| record.code.as_ref().map(|code| (record.score, Reverse(code.len())));
     let mut groups: IndexMap<_, Group<'a>> = IndexMap::new();
     for (place, record) in records.iter().enumerate() {
         for (title, label, feedback) in memberships(record) {
@@ -103,11 +139,13 @@ fn groups<'a>(
                 title,
                 label,
                 students: Vec::new(),
+                suspected: true,
                 example: record,
                 feedback,
             });
             group.students.push(place);
-            if length(record) < length(group.example) {
+            group.suspected &= feedback.muted;
+            if clarity(record) > clarity(group.example) {
                 (group.example, group.feedback) = (record, feedback);
             }
         }

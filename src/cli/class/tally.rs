@@ -10,6 +10,8 @@ const NAMED: usize = 20;
 
 #[derive(Default)]
 pub(in crate::cli) struct Tally {
+    /// Code that was only checked is never called correct.
+    only_checked: bool,
     correct: usize,
     incorrect: usize,
     ungraded: usize,
@@ -18,6 +20,10 @@ pub(in crate::cli) struct Tally {
 }
 
 impl Tally {
+    pub fn new(only_checked: bool) -> Tally {
+        Tally { only_checked, ..Tally::default() }
+    }
+
     pub fn why_ungraded(record: &Record<'_>) -> String {
         format!("{}: {}", record.submission, record.shown.message)
     }
@@ -44,14 +50,18 @@ impl Tally {
         self.reasons.iter().for_each(|reason| tell(format_args!("ungraded: {reason}")));
         let Tally { correct, incorrect, ungraded, .. } = *self;
         let graded = correct + incorrect;
-        if graded + ungraded > 1 {
-            let all = words::count(graded + ungraded, "submission");
-            let mean = if graded > 0 {
-                format!("; mean score {:.0}%", 100.0 * self.total_score / graded as f64)
-            } else {
-                String::new()
-            };
-            tell(format_args!("{all}: {correct} correct, {incorrect} incorrect, {ungraded} ungraded{mean}"));
+        if graded + ungraded < 2 {
+            return;
         }
+        let all = words::count(graded + ungraded, "submission");
+        if self.only_checked {
+            return tell(format_args!(
+                "{all}: {correct} with no error found, {incorrect} with errors, {ungraded} not checked"
+            ));
+        }
+        // Rounded down, as in the report, so that 100% means everyone.
+        let percent = (100.0 * self.total_score / graded as f64 + 1e-6).floor();
+        let mean = if graded > 0 { format!("; mean score {percent}%") } else { String::new() };
+        tell(format_args!("{all}: {correct} correct, {incorrect} incorrect, {ungraded} ungraded{mean}"));
     }
 }
