@@ -152,7 +152,7 @@ fn rows(student: &Tree, diff: &Diff<'_>) -> Vec<(Option<u32>, Option<u32>)> {
         .map(|pair| (student.node(pair.student).line(), solution.node(pair.solution).line()))
         .collect();
     anchors.sort_unstable();
-    let past_end = |tree: &Tree| tree.text().lines().count() as u32 + 1;
+    let past_end = |tree: &Tree| tree.text().trim_end().lines().count() as u32 + 1;
     let (mut rows, mut next) = (Vec::new(), (1, 1));
     for (index, &(left, right)) in
         anchors.iter().chain([&(past_end(student), past_end(solution))]).enumerate()

@@ -21,7 +21,7 @@ pub use distance::{MAX_DISTANCE_STEPS, MAX_NODE_PAIRS, tree_distance};
 pub use findings::{FaultClass, Finding};
 pub use primary::PrimaryError;
 pub use shape::{MAX_NODES, MAX_STATEMENTS, Shape, TooLarge};
-pub use solutions::{Solution, Solutions};
+pub use solutions::{MAX_RIVALS, Solution, Solutions};
 pub use tags::TAGGED_FUNCTIONS;
 pub use tool::{AstErrors, AstErrorsReport, MAX_TRUSTED_FINDINGS, labels};
 

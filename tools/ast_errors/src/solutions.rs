@@ -10,8 +10,12 @@ use pedalier_core::{Context, File, GraderError};
 use pedalier_source::Field;
 use rustc_hash::FxHashSet;
 
-use crate::bounds::{Pattern, Sketch};
+use crate::bounds::{Probe, Sketch};
 use crate::{Diff, Shape};
+
+/// The most solutions, beyond those asked for, whose edit distance is worked out in one search.
+/// They are those with the least lower bounds.
+pub const MAX_RIVALS: usize = 8;
 
 /// One right answer, or one function of it.
 #[derive(Clone, Debug)]
@@ -81,7 +85,7 @@ impl Solutions {
 
     /// Adds a solution, unless one like it is already here.
     pub fn add(&mut self, name: &str, shape: Shape) {
-        if self.fingerprints.insert(shape.fingerprint()) {
+        if self.fingerprints.insert(shape.exact().nodes[0]) {
             self.all.push(Solution {
                 name: name.to_owned(),
                 sketch: Sketch::of(&shape),
@@ -123,7 +127,7 @@ impl Solutions {
     }
 
     /// The `count` solutions at the least [`distance`](Diff::distance), the closest first. One too
-    /// large for a distance is ranked by a lower bound.
+    /// large for a distance is ranked by a lower bound. See [`MAX_RIVALS`].
     pub fn closest<'s>(&'s self, student: &'s Shape, count: usize) -> Vec<(&'s Solution, Diff<'s>)> {
         self.search(student, &Sketch::of(student), count)
     }
@@ -142,9 +146,9 @@ impl Solutions {
             Bound,
             RoughBound,
         }
-        let mut pattern = Pattern::of(sketch);
+        let mut probe = Probe::of(sketch);
         let rough = |(index, solution): (usize, &Solution)| {
-            Reverse((pattern.rough_bound(&solution.sketch), Known::RoughBound, index))
+            Reverse((sketch.rough_bound(&solution.sketch), Known::RoughBound, index))
         };
         let mut queue: BinaryHeap<_> = self.all.iter().enumerate().map(rough).collect();
         let (mut compared, mut closest) = (Vec::new(), Vec::new());
@@ -153,8 +157,9 @@ impl Solutions {
         {
             let solution = &self.all[index];
             match known {
+                Known::RoughBound | Known::Bound if compared.len() >= count.saturating_add(MAX_RIVALS) => {}
                 Known::RoughBound => {
-                    queue.push(Reverse((pattern.bound(&solution.sketch), Known::Bound, index)))
+                    queue.push(Reverse((bound.max(probe.bound(&solution.sketch)), Known::Bound, index)))
                 }
                 Known::Bound => {
                     let diff = Diff::new(student, &solution.shape);

@@ -16,7 +16,7 @@ pub(crate) struct Alignment<'s> {
     /// For each of the student's roles, the solution's.
     pub roles: Vec<Option<usize>>,
     pub student_keys: Keys,
-    pub solution_keys: Keys,
+    pub solution_keys: &'s Keys,
     pairing: Pairing,
 }
 
@@ -25,8 +25,8 @@ impl<'s> Alignment<'s> {
         let blind = Pairing::of(Side(student, &student.blind), Side(solution, &solution.blind));
         let roles = roles::by_votes(student, solution, &blind);
         let student_keys = Keys::of(student, |role| identity(student, solution, &roles, role));
-        let solution_keys = Keys::of(solution, |role| solution.roles[role].identity);
-        let pairing = Pairing::of(Side(student, &student_keys), Side(solution, &solution_keys));
+        let solution_keys = solution.exact();
+        let pairing = Pairing::of(Side(student, &student_keys), Side(solution, solution_keys));
         Alignment { student, solution, roles, student_keys, solution_keys, pairing }
     }
 
@@ -37,6 +37,10 @@ impl<'s> Alignment<'s> {
 
     pub fn solution_label(&self, item: Item<'_>) -> u64 {
         item.label_with(|role| self.solution.roles[role].identity)
+    }
+
+    pub fn same_label(&self, written: Item<'_>, wanted: Item<'_>) -> bool {
+        self.student_label(written) == self.solution_label(wanted)
     }
 
     /// Whether a subtree of the student's means the same as one of the solution's.

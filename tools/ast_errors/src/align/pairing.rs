@@ -48,9 +48,26 @@ impl Pairing {
     }
 }
 
-/// The share of their labels that two sets have in common, from 0 to 100.
-fn overlap(a: u128, b: u128) -> u32 {
-    (200 * (a & b).count_ones()).checked_div(a.count_ones() + b.count_ones()).unwrap_or(0)
+/// How well one statement stands for another: 0 if it cannot.
+fn score(mine: &Key, theirs: &Key) -> u32 {
+    if mine.sort.has_block() != theirs.sort.has_block() {
+        return 0;
+    }
+    let shared = mine.in_head.overlap(theirs.in_head);
+    let base = match (mine.sort, theirs.sort) {
+        _ if mine.head == theirs.head => SAME - 500,
+        (Sort::Assign, Sort::Assign) if mine.first == theirs.first => 200,
+        (Sort::Assign, Sort::Assign) if shared < 60 => return 0,
+        (Sort::Assign, Sort::Assign) => 0,
+        (Sort::Function, Sort::Function) | (Sort::Class, Sort::Class) => 100,
+        _ if mine.label == theirs.label => 200,
+        (Sort::For, Sort::While) | (Sort::While, Sort::For) => 50,
+        (Sort::If, Sort::While) | (Sort::While, Sort::If) if shared >= 70 => 0,
+        _ if !mine.sort.has_block() && shared >= 60 => 0,
+        _ => return 0,
+    };
+    let inside = if mine.sort.has_block() { 4 * mine.in_body.overlap(theirs.in_body) } else { 0 };
+    base + 5 * shared + 60 * u32::from(mine.place == theirs.place) + inside
 }
 
 impl<'s> Matcher<'s> {
@@ -78,35 +95,8 @@ impl<'s> Matcher<'s> {
         written.range().zip(wanted.range()).for_each(|(written, wanted)| self.pair(written, wanted));
     }
 
-    /// How well one statement stands for another: 0 if it cannot.
     fn score(&self, written: Statement<'_>, wanted: Statement<'_>) -> u32 {
-        let (mine, theirs) = (self.student.key(written), self.solution.key(wanted));
-        let sorts = (written.sort(), wanted.sort());
-        if sorts.0.has_block() != sorts.1.has_block() {
-            return 0;
-        }
-        let shared = overlap(mine.head_bits, theirs.head_bits);
-        let first_child =
-            |side: Side<'_>, statement: Statement<'_>| side.1.nodes[statement.item().index() + 1];
-        let base = match sorts {
-            _ if mine.head == theirs.head => SAME - 500,
-            (Sort::Assign, Sort::Assign)
-                if first_child(self.student, written) == first_child(self.solution, wanted) =>
-            {
-                200
-            }
-            (Sort::Assign, Sort::Assign) if shared < 60 => return 0,
-            (Sort::Assign, Sort::Assign) => 0,
-            (Sort::Function, Sort::Function) | (Sort::Class, Sort::Class) => 100,
-            _ if mine.label == theirs.label => 200,
-            (Sort::For, Sort::While) | (Sort::While, Sort::For) => 50,
-            (Sort::If, Sort::While) | (Sort::While, Sort::If) if shared >= 70 => 0,
-            _ if !sorts.0.has_block() && shared >= 60 => 0,
-            _ => return 0,
-        };
-        let in_place = 60 * u32::from(written.place() == wanted.place());
-        let inside = if sorts.0.has_block() { 4 * overlap(mine.body_bits, theirs.body_bits) } else { 0 };
-        base + 5 * shared + in_place + inside
+        score(self.student.key(written), self.solution.key(wanted))
     }
 
     /// Pairs top-level functions of the same name, each on its own, and then all that is left.
@@ -120,8 +110,7 @@ impl<'s> Matcher<'s> {
                 let fits = |wanted: &Statement<'_>| match by_name {
                     true => written.item().label() == wanted.item().label(),
                     false => {
-                        overlap(self.student.key(written).body_bits, self.solution.key(*wanted).body_bits)
-                            >= 80
+                        self.student.key(written).in_body.overlap(self.solution.key(*wanted).in_body) >= 80
                     }
                 };
                 if self.wanted(written).is_none()
@@ -129,15 +118,19 @@ impl<'s> Matcher<'s> {
                         functions(self.solution).filter(|one| self.written(*one).is_none()).find(fits)
                 {
                     self.pair(written.index(), wanted.index());
-                    mine.splice(.., written.inside());
-                    theirs.splice(.., wanted.inside());
+                    mine.clear();
+                    mine.extend(written.inside());
+                    theirs.clear();
+                    theirs.extend(wanted.inside());
                     self.in_order(&mine, &theirs);
                 }
             }
         }
         let top = |statement: Statement<'s>| statement.ancestors().last().unwrap_or(statement);
-        mine.splice(.., self.student.0.statements().filter(|one| self.wanted(top(*one)).is_none()));
-        theirs.splice(.., self.solution.0.statements().filter(|one| self.written(top(*one)).is_none()));
+        mine.clear();
+        mine.extend(self.student.0.statements().filter(|one| self.wanted(top(*one)).is_none()));
+        theirs.clear();
+        theirs.extend(self.solution.0.statements().filter(|one| self.written(top(*one)).is_none()));
         self.in_order(&mine, &theirs);
     }
 

@@ -5,14 +5,15 @@ use std::cmp::Reverse;
 use super::Pairing;
 use crate::shape::{Item, Shape, Sort, Statement};
 
+/// How many of the variables in a solution's statement are tried for one of the student's.
+const REACH: usize = 8;
+
 /// What a pair of statements says for two variables in the same place in both.
 fn weight(written: Statement<'_>, wanted: Statement<'_>, is_same: bool) -> u32 {
     match written.sort() {
         Sort::Function if is_same => 12,
         // Starting values look alike, so their order says little.
-        Sort::Assign if mentions(written).count() == 1 && mentions(wanted).count() == 1 => {
-            2 + u32::from(is_same)
-        }
+        _ if written.sets_constant() && wanted.sets_constant() => 2 + u32::from(is_same),
         _ if is_same => 8,
         _ => 4,
     }
@@ -42,6 +43,19 @@ pub(super) fn by_votes(student: &Shape, solution: &Shape, pairing: &Pairing) -> 
                 votes.push((roles, written.index(), weight));
             }
         });
+        // Such a name can also have turned its operation round, so it may stand for any neighbour.
+        let variables = |statement| mentions(statement).filter(|item| item.is(Sort::Var)).take(REACH);
+        for unset in variables(written)
+            .filter(|item| item.own_role().is_none())
+            .filter_map(Item::role)
+            .filter(|role| may_vary(*role))
+        {
+            votes.extend(
+                variables(wanted)
+                    .filter_map(Item::own_role)
+                    .map(|theirs| ((unset, theirs), written.index(), 1)),
+            );
+        }
     }
     votes.sort_unstable();
     votes.dedup();
@@ -60,6 +74,15 @@ pub(super) fn by_votes(student: &Shape, solution: &Shape, pairing: &Pairing) -> 
             roles[mine] = Some(theirs);
         }
     }
+    // Calls may have the right name even though the definition has not.
+    for def in solution.statements().filter(|one| one.is(Sort::Function) && one.parent().is_none()) {
+        let is_called = |role: &usize| {
+            student.roles[*role].is_free && def.source().name() == Some(student.role_name(*role))
+        };
+        if let Some(mine) = (0..roles.len()).find(is_called) {
+            roles[mine] = def.item().role();
+        }
+    }
     roles
 }
 
@@ -69,8 +92,6 @@ fn side_by_side<'s>(
     wanted: Statement<'s>,
     mut report: impl FnMut(Item<'s>, Item<'s>),
 ) {
-    /// How many of the solution's variables one of the student's may skip to find its place.
-    const REACH: usize = 8;
     let same_count = mentions(written).count() == mentions(wanted).count();
     let outer = |item: Item<'_>| item.parent().filter(|_| !item.is_statement()).map(Item::sort);
     let mut rest = mentions(wanted);

@@ -45,7 +45,7 @@ impl<'s> Finder<'_, 's> {
             written.condition().zip(wanted.condition()).unwrap_or((written.item(), wanted.item()));
         let (old, new) = if old.sort().has_block() { (old, new) } else { self.narrowed(old, new) };
         let change = Change { written, wanted, old, new };
-        if self.is_reordered_sum(old, new) && !written.is(Sort::For) {
+        if self.is_reordered_sum(old, new) && written.sort() == wanted.sort() && !written.is(Sort::For) {
             return None;
         }
         Some(match (written.sort(), wanted.sort()) {
@@ -62,7 +62,7 @@ impl<'s> Finder<'_, 's> {
                 None => change.fault(Cause::WrongReturn).named(function_name(written)),
             },
             (Sort::Assign, Sort::Assign) => self.assignment(change),
-            (Sort::Call, Sort::Call) if self.same_label(written.item(), wanted.item()) => self
+            (Sort::Call, Sort::Call) if self.alignment.same_label(written.item(), wanted.item()) => self
                 .ignored_iterator(change)
                 .or_else(|| self.argument(change))
                 .unwrap_or_else(|| wrong_instruction(written)),
@@ -70,13 +70,9 @@ impl<'s> Finder<'_, 's> {
         })
     }
 
-    fn same_label(&self, old: Item<'_>, new: Item<'_>) -> bool {
-        self.alignment.student_label(old) == self.alignment.solution_label(new)
-    }
-
     /// Goes down two subtrees for as long as they differ in only one child.
     fn narrowed(&self, mut old: Item<'s>, mut new: Item<'s>) -> (Item<'s>, Item<'s>) {
-        while self.same_label(old, new) && old.children().count() == new.children().count() {
+        while self.alignment.same_label(old, new) && old.children().count() == new.children().count() {
             let mut differing =
                 old.children().zip(new.children()).filter(|(a, b)| !self.alignment.same(*a, *b));
             match (differing.next(), differing.next()) {
@@ -88,10 +84,9 @@ impl<'s> Finder<'_, 's> {
     }
 
     /// `a + b` for `b + a`, where the solution adds numbers.
-    fn is_reordered_sum(&self, old: Item<'_>, new: Item<'_>) -> bool {
+    fn is_reordered_sum(&self, old: Item<'s>, new: Item<'s>) -> bool {
         let terms = |sum: Item<'s>| sum.operands().filter(|_| sum.op() == Some(Op::Add));
-        let (old, new) =
-            (self.alignment.student.item(old.index()), self.alignment.solution.item(new.index()));
+
         terms(old).zip(terms(new)).is_some_and(|((a, b), (x, y))| {
             self.alignment.same(a, y)
                 && self.alignment.same(b, x)
@@ -139,8 +134,14 @@ impl<'s> Finder<'_, 's> {
 
     fn condition(&self, change: Change<'s>) -> Fault<'s> {
         let is_logic = change.old.is(Sort::Logic) || change.new.is(Sort::Logic);
+        let same_operands = change
+            .old
+            .children()
+            .all(|mine| change.new.children().any(|theirs| self.alignment.same(mine, theirs)));
         match change.written.sort() {
-            _ if change.swaps_operator(Sort::Compare) => change.fault(Cause::WrongComparison),
+            _ if change.swaps_operator(Sort::Compare) && same_operands => {
+                change.fault(Cause::WrongComparison)
+            }
             Sort::While if !is_logic => change.fault(Cause::WrongLoopCondition),
             _ => change.fault(Cause::WrongCondition),
         }
@@ -162,9 +163,7 @@ impl<'s> Finder<'_, 's> {
             };
         }
         let is_update = self.is_update(wanted);
-        let is_plain = |value: Item<'_>| {
-            value.descendants().all(|part| part.role().is_none()) && !value.is(Sort::Operation)
-        };
+        let is_plain = wanted.sets_constant() || written.sets_constant();
         let in_branch = wanted.parent().is_some_and(|parent| parent.is(Sort::If));
         if is_update
             && wanted.enclosing_loop().is_some()
@@ -179,10 +178,7 @@ impl<'s> Finder<'_, 's> {
             fault(Cause::WrongOperator)
         } else if let Some(argument) = self.argument(change) {
             argument
-        } else if is_start(wanted)
-            && !in_branch
-            && (is_plain(wanted_value) || is_plain(value) && !wanted_value.is(Sort::Operation))
-        {
+        } else if is_start(wanted) && !in_branch && is_plain && !wanted_value.is(Sort::Operation) {
             fault(Cause::WrongStart)
         } else {
             fault(Cause::WrongValue)
@@ -192,9 +188,13 @@ impl<'s> Finder<'_, 's> {
     /// The solution uses a loop's variable where the student has something that stays the same.
     fn ignored_iterator(&self, change: Change<'s>) -> Option<Fault<'s>> {
         let Change { written, wanted, old, new } = change;
-        let drops_operand = new.is(Sort::Operation)
-            && !old.is(Sort::Const)
-            && new.children().any(|part| self.alignment.same(old, part));
+        let drops_operand = match new.sort() {
+            Sort::Operation if !old.is(Sort::Const) => {
+                new.children().any(|part| self.alignment.same(old, part))
+            }
+            Sort::Call => old.is(Sort::Call) && old.children().count() < new.children().count(),
+            _ => false,
+        };
         let mut variables =
             wanted.loops().filter_map(loop_variable).flat_map(Item::descendants).filter_map(Item::role);
         let role = variables.find_map(|role| {
@@ -210,7 +210,7 @@ impl<'s> Finder<'_, 's> {
     /// The difference lies in the arguments of a call.
     fn argument(&self, change: Change<'s>) -> Option<Fault<'s>> {
         let Change { old, new, .. } = change;
-        if old.is(Sort::Call) && self.same_label(old, new) {
+        if old.is(Sort::Call) && self.alignment.same_label(old, new) {
             let same_count = old.children().count() == new.children().count();
             let cause = if same_count { Cause::WrongArgument } else { Cause::WrongArgumentCount };
             return Some(change.fault(cause).named(old.callee()?));

@@ -3,7 +3,7 @@
 use pedalier_source::Op;
 
 use crate::align::Alignment;
-use crate::shape::{Item, Sort};
+use crate::shape::Item;
 
 /// A value of the form `base + offset`.
 #[derive(Clone, Copy)]
@@ -13,13 +13,19 @@ struct Bound<'s> {
 }
 
 impl<'s> Bound<'s> {
-    fn of(item: Item<'s>) -> Self {
-        let shifted = item.operands().filter(|_| item.is(Sort::Operation)).and_then(|(left, right)| {
-            let sign = [(Op::Add, 1), (Op::Sub, -1)].into_iter().find(|(op, _)| item.op() == Some(*op))?.1;
-            Some(Bound { base: Some(left), offset: sign * i128::from(right.as_int()?) })
-        });
-        let number = item.as_int().map(|value| Bound { base: None, offset: value.into() });
-        number.or(shifted).unwrap_or(Bound { base: Some(item), offset: 0 })
+    fn of(mut item: Item<'s>) -> Self {
+        let mut offset = 0;
+        while let Some(sign) =
+            [(Op::Add, 1), (Op::Sub, -1)].into_iter().find(|(op, _)| item.op() == Some(*op))
+            && let Some((left, right)) = item.operands()
+            && let Some(number) = right.as_int()
+        {
+            (item, offset) = (left, offset + sign.1 * i128::from(number));
+        }
+        match item.as_int() {
+            Some(number) => Bound { base: None, offset: offset + i128::from(number) },
+            None => Bound { base: Some(item), offset },
+        }
     }
 
     /// How much more the student's value is than the solution's, if that is always the same.

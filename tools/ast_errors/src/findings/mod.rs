@@ -163,52 +163,37 @@ pub(crate) fn find<'s>(alignment: &Alignment<'s>) -> Vec<Fault<'s>> {
     let mut faults = finder.faults;
     faults.sort_by_key(|fault| (fault.cause.odds(), fault.location.line));
     faults.dedup_by_key(|fault| (fault.cause, fault.location.line));
-    match far_off(alignment, &faults) {
-        Some(fault) if fault.cause == Cause::OtherTask => faults = vec![fault],
-        Some(fault) => faults.insert(0, fault),
-        None => {}
-    }
-    faults
+    far_off(alignment, &faults).map_or(faults, |fault| vec![fault])
 }
 
 /// The one fault of a program that has so little in common with the solution that a list of
 /// differences would mislead.
 fn far_off<'s>(alignment: &Alignment<'s>, faults: &[Fault<'s>]) -> Option<Fault<'s>> {
+    if faults.first()?.cause == Cause::Unrolled {
+        return None;
+    }
     let is_step = |statement: &Statement<'_>| !statement.is(Sort::Function);
-    let same = alignment
-        .pairs()
-        .filter(|(written, wanted)| is_step(written) && alignment.same_head(*written, *wanted))
-        .count();
-    let steps = alignment.student.statements().filter(is_step).count();
-    if faults.len() < 3 || 2 * same >= steps {
-        return None;
-    }
-    let same_function = |(written, wanted): &(Statement<'_>, Statement<'_>)| {
-        written.is(Sort::Function) && written.item().label() == wanted.item().label()
-    };
-    let paired = alignment
-        .pairs()
-        .filter(|(written, wanted)| {
-            is_step(written)
-                && written.item().label() == wanted.item().label()
-                && alignment.student_label(written.item()) == alignment.solution_label(wanted.item())
-        })
-        .count();
-    let longest = steps.max(alignment.solution.statements().filter(is_step).count());
-    if 4 * paired >= 3 * longest {
-        return None;
-    }
-    let first = alignment.student.statement(0);
-    Some(match alignment.pairs().any(|pair| same_function(&pair)) {
-        true => {
-            let differs = |written: &Statement<'_>| {
-                alignment.wanted(*written).is_none_or(|wanted| !alignment.same_head(*written, wanted))
-            };
-            let earliest = alignment.student.statements().filter(differs).min_by_key(|one| one.source().id());
-            Fault::at(Cause::OtherApproach, earliest.unwrap_or(first))
+    let (mut same, mut alike, mut same_function) = (0, 0, false);
+    for (written, wanted) in alignment.pairs() {
+        let same_label = alignment.same_label(written.item(), wanted.item());
+        if is_step(&written) {
+            same += usize::from(alignment.same_head(written, wanted));
+            alike += usize::from(same_label);
+        } else {
+            same_function |= same_label;
         }
-        false => Fault::at_line(Cause::OtherTask, first.source().line()),
-    })
+    }
+    let [steps, wanted_steps] =
+        [alignment.student, alignment.solution].map(|shape| shape.statements().filter(is_step).count());
+    let shares_little = !same_function && 4 * same + 2 < steps.min(wanted_steps);
+    if faults.len() <= 2 && !shares_little || 2 * same >= steps || 4 * alike >= 3 * steps.max(wanted_steps) {
+        return None;
+    }
+    let differs = |written: &Statement<'_>| {
+        alignment.wanted(*written).is_none_or(|wanted| !alignment.same_head(*written, wanted))
+    };
+    let first = alignment.student.statements().filter(differs).min_by_key(|one| one.source().id())?;
+    Some(Fault::at(if same_function { Cause::OtherApproach } else { Cause::OtherTask }, first))
 }
 
 impl<'s> Finder<'_, 's> {

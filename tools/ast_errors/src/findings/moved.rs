@@ -1,5 +1,7 @@
 //! Statements that are there, but in the wrong block or order.
 
+use pedalier_source::Kind;
+
 use super::{Cause, Fault, Finder, function_name, is_start, target_name};
 use crate::align::Alignment;
 use crate::shape::{Item, Sort, Statement};
@@ -47,9 +49,8 @@ fn homes(
 pub(crate) fn misplaced<'s>(alignment: &Alignment<'s>) -> Vec<Move<'s>> {
     let (mut moves, mut at_home) = (Vec::new(), Vec::with_capacity(alignment.student.statements().len()));
     for (written, wanted) in alignment.pairs() {
-        let (strict, lenient) =
-            (homes(alignment, written, wanted, false), || homes(alignment, written, wanted, true));
-        match if strict.0 == strict.1 { strict } else { lenient() } {
+        let lenient = homes(alignment, written, wanted, true);
+        match if lenient.0 == lenient.1 { lenient } else { homes(alignment, written, wanted, false) } {
             (mine, theirs) if mine == theirs => at_home.push((mine, written, wanted)),
             _ => moves.push(Move { written, wanted, in_right_block: false }),
         }
@@ -93,25 +94,26 @@ fn out_of_order<'s>(block: &[Move<'s>]) -> Vec<Move<'s>> {
 
 /// Whether two statements of one program do the same in either order.
 fn commute(a: Statement<'_>, b: Statement<'_>) -> bool {
-    let is_leading_def = |one: Statement<'_>| {
-        std::iter::successors(Some(one), |one| one.previous()).all(|one| one.is(Sort::Function))
-    };
     let is_pure = |one: Statement<'_>| {
         one.assigned().is_some() && !one.head().any(|part| part.is(Sort::Call) && !part.calls("len"))
     };
     let passes = |pure: Statement<'_>, other: Statement<'_>| {
         let may_leave = std::iter::once(other).chain(other.inside()).any(Statement::exits);
+        let may_be_caught = pure.ancestors().any(|outer| outer.is(Sort::Compound));
         let may_share =
             other.item().descendants().any(|part| part.is(Sort::Call) && part.own_role().is_some());
-        let mut touched = pure.head().filter_map(Item::own_role).filter(|role| other.item().mentions(*role));
-        let is_constant = pure.head().filter_map(Item::role).count() == 1;
-        is_pure(pure)
-            && !may_share
-            && (!may_leave || is_constant && pure.enclosing_loop().is_none())
-            && touched
+        let mut shared = pure.head().filter_map(Item::role).filter(|role| other.item().mentions(*role));
+        !may_share
+            && !may_be_caught
+            && (!may_leave || pure.sets_constant() && pure.enclosing_loop().is_none())
+            && shared
                 .all(|role| is_pure(other) && pure.assigned() != Some(role) && other.assigned() != Some(role))
     };
-    is_leading_def(a) && is_leading_def(b) || passes(a, b) || passes(b, a)
+    let is_import = |one: Statement<'_>| matches!(one.source().kind(), Kind::Import | Kind::ImportFrom);
+    a.is(Sort::Function) && b.is(Sort::Function) && a.item().role() != b.item().role()
+        || is_import(a) && is_import(b)
+        || is_pure(a) && passes(a, b)
+        || is_pure(b) && passes(b, a)
 }
 
 impl<'s> Finder<'_, 's> {

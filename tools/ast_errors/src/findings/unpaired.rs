@@ -35,7 +35,7 @@ impl<'s> Finder<'_, 's> {
     fn account_for(&mut self, wanted: Statement<'s>) {
         self.accounted[wanted.range()].fill(true);
         for written in wanted.inside().filter_map(|inner| self.alignment.written(inner)) {
-            self.explained[written.index()] = true;
+            self.explained[written.range()].fill(true);
         }
     }
 
@@ -57,7 +57,7 @@ impl<'s> Finder<'_, 's> {
 
     fn is_like(&self, written: Statement<'s>, wanted: Statement<'s>) -> bool {
         let targets = written.assignment().zip(wanted.assignment());
-        self.alignment.student_label(written.item()) == self.alignment.solution_label(wanted.item())
+        self.alignment.same_label(written.item(), wanted.item())
             && targets.is_none_or(|((mine, _), (theirs, _))| {
                 !mine.is(Sort::Var) || self.alignment.same(mine, theirs)
             })
@@ -255,9 +255,8 @@ impl<'s> Finder<'_, 's> {
                 } else if self.is_update(wanted) {
                     Some(Fault::at(Cause::MissingStep, in_loop?).named(name))
                 } else {
-                    let is_constant = wanted.head().filter(|part| part.role().is_some()).count() == 1;
                     let is_first_value = is_start(wanted)
-                        && (in_loop.is_none() || is_constant)
+                        && (in_loop.is_none() || wanted.sets_constant())
                         && !outer.is_some_and(|outer| outer.is(Sort::If));
                     is_first_value.then_some(Fault::at(Cause::MissingStart, first_use(role)?.0).named(name))
                 }
@@ -308,7 +307,11 @@ impl<'s> Finder<'_, 's> {
             Sort::Function | Sort::Class if !is_foreign => Cause::WrongSideOfFunction,
             Sort::If => Cause::ExtraBranch,
             _ if is_new_branch => Cause::ExtraBranch,
-            Sort::Assign if in_loop.is_some_and(|outer| self.resets(written, outer)) => Cause::ResetInLoop,
+            Sort::Assign
+                if written.sets_constant() && in_loop.is_some_and(|outer| self.resets(written, outer)) =>
+            {
+                Cause::ResetInLoop
+            }
             _ if in_loop.is_some() => Cause::ExtraInLoop,
             Sort::Assign => Cause::ExtraAssignment,
             _ => Cause::ExtraInstruction,
@@ -316,7 +319,7 @@ impl<'s> Finder<'_, 's> {
         Fault::at(cause, written).named(target_name(written))
     }
 
-    /// Whether an assignment puts a fixed value in a variable that the loop builds up.
+    /// Whether an assignment sets a variable that the loop builds up.
     pub(super) fn resets(&self, written: Statement<'s>, outer: Statement<'s>) -> bool {
         let Some(role) = written.assigned() else { return false };
         let builds_up = |step: Statement<'s>| {
@@ -328,6 +331,6 @@ impl<'s> Finder<'_, 's> {
                     || changes_part
                     || builds_on_itself(step, &self.alignment.student_keys.nodes))
         };
-        written.head().filter(|part| part.role().is_some()).count() == 1 && outer.inside().any(builds_up)
+        outer.inside().any(builds_up)
     }
 }

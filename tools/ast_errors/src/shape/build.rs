@@ -121,6 +121,12 @@ impl<'t> Builder<'t> {
             Kind::AugAssign => self.update(node),
             Kind::Return => _ = self.add(Sort::Return, node, 0, |this| this.children(node)),
             Kind::Expr => self.children(node),
+            Kind::Import | Kind::ImportFrom | Kind::Global | Kind::Nonlocal => {
+                let names = rewrite::in_any_order(node, Field::Names);
+                self.add(Sort::Other, node, hash::of_node(node), |this| {
+                    names.into_iter().for_each(|name| this.expression(name))
+                });
+            }
             _ => self.other(node),
         }
         self.entries[index].is_statement = true;
@@ -196,7 +202,7 @@ impl<'t> Builder<'t> {
     }
 
     fn other(&mut self, node: Node<'t>) {
-        let variable = node.variable().or_else(|| parameter_named_by(node));
+        let variable = node.variable().or_else(|| rewrite::parameter_named_by(node));
         let detail = match node.kind() {
             Kind::Slice => {
                 let parts = node.children().filter(|part| !rewrite::is_implied(*part, node));
@@ -220,8 +226,10 @@ impl<'t> Builder<'t> {
             _ => (1, Some(func)),
         };
         self.add_named(Sort::Call, node, detail, func.variable(), |this| {
-            let operands =
-                receiver.into_iter().chain(rewrite::arguments(node)).chain(node.list(Field::Keywords));
+            let operands = receiver
+                .into_iter()
+                .chain(rewrite::arguments(node))
+                .chain(rewrite::in_any_order(node, Field::Keywords));
             operands.for_each(|operand| this.expression(operand));
         });
     }
@@ -266,11 +274,4 @@ impl<'t> Builder<'t> {
         };
         self.add(sort, node, hash::of_node(node), |this| this.children(node)).op = node.op();
     }
-}
-
-/// The parameter that a keyword argument sets, if the program defines the function.
-fn parameter_named_by(keyword: Node<'_>) -> Option<&Variable> {
-    let func = keyword.parent().filter(|_| keyword.is(Kind::Keyword))?.child(Field::Func)?;
-    let def = keyword.tree().node(*func.variable()?.bindings.first()?);
-    def.children().find(|arg| arg.is(Kind::Arg) && arg.symbol() == keyword.symbol())?.variable()
 }

@@ -197,11 +197,6 @@ impl<'s> Statement<'s> {
         (self.row().node..self.row().head_end).map(move |index| self.shape.item(index as usize))
     }
 
-    /// The children that make up its head.
-    pub fn head_children(self) -> impl Iterator<Item = Item<'s>> + Clone {
-        self.item().children().take_while(move |child| child.index < self.row().head_end as usize)
-    }
-
     pub fn parent(self) -> Option<Statement<'s>> {
         self.row().parent.map(|index| self.shape.statement(index as usize))
     }
@@ -213,11 +208,6 @@ impl<'s> Statement<'s> {
     /// Which block of its parent it is in.
     pub fn block(self) -> Sort {
         self.row().block
-    }
-
-    /// Equal for statements that lie within the same kinds of statements and blocks.
-    pub fn place(self) -> u64 {
-        self.row().place
     }
 
     /// The statement before it in its block.
@@ -278,6 +268,11 @@ impl<'s> Statement<'s> {
     /// The plain variable that it assigns.
     pub fn assigned(self) -> Option<usize> {
         self.assignment().filter(|(target, _)| target.is(Sort::Var))?.0.role()
+    }
+
+    /// Whether it is an assignment that names nothing but its target.
+    pub fn sets_constant(self) -> bool {
+        self.is(Sort::Assign) && self.head().filter(|part| part.role().is_some()).nth(1).is_none()
     }
 
     /// Whether it always leaves its block.

@@ -2,22 +2,44 @@
 
 use pedalier_source::Op;
 
-use super::{Item, Shape, Sort};
+use super::{Entry, Shape, Sort};
 use crate::hash::mix;
 
-/// What a statement is compared by.
+/// A set of labels, as a bit for each.
 #[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Labels {
+    bits: u128,
+    count: u32,
+}
+
+impl Labels {
+    fn of(bits: u128) -> Labels {
+        Labels { bits, count: bits.count_ones() }
+    }
+
+    /// The share of their labels that two sets have in common, from 0 to 100.
+    pub fn overlap(self, other: Labels) -> u32 {
+        (200 * (self.bits & other.bits).count_ones()).checked_div(self.count + other.count).unwrap_or(0)
+    }
+}
+
+/// What a statement is compared by.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Key {
+    pub sort: Sort,
+    /// Equal for statements that lie within the same kinds of statements and blocks.
+    pub place: u64,
     /// A hash of its own label.
     pub label: u64,
+    /// A hash of its first child, such as an assignment's target.
+    pub first: u64,
     /// A hash of its head.
     pub head: u64,
     /// A hash of all of it.
     pub whole: u64,
-    /// A bit for each label in its head.
-    pub head_bits: u128,
-    /// A bit for each label in the statements that it holds.
-    pub body_bits: u128,
+    pub in_head: Labels,
+    /// The labels of the simple statements that it holds.
+    pub in_body: Labels,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -28,41 +50,67 @@ pub(crate) struct Keys {
 }
 
 impl Keys {
-    pub fn of(shape: &Shape, identity: impl Fn(usize) -> u64 + Copy) -> Keys {
-        let mut nodes = vec![0; shape.size()];
-        for item in shape.items().rev() {
-            let label = item.label_with(identity);
-            nodes[item.index()] = unordered(item, &nodes).unwrap_or_else(|| {
-                item.children().fold(label, |hash, child| mix(hash, nodes[child.index()]))
-            });
+    pub fn of(shape: &Shape, identity: impl Fn(usize) -> u64) -> Keys {
+        let entries = &shape.entries[..];
+        let mut nodes: Vec<u64> = shape.items().map(|item| item.label_with(&identity)).collect();
+        let key = |row: &super::Row| {
+            let head = &nodes[row.node as usize..row.head_end as usize];
+            let in_head = Labels::of(head.iter().fold(0, |bits, label| bits | 1 << (label >> 57)));
+            let sort = entries[row.node as usize].sort;
+            Key {
+                sort,
+                place: row.place,
+                label: head[0],
+                first: 0,
+                head: 0,
+                whole: 0,
+                in_head,
+                in_body: Labels::default(),
+            }
+        };
+        let mut statements: Vec<Key> = shape.rows.iter().map(key).collect();
+
+        for (index, entry) in entries.iter().enumerate().rev().filter(|(_, entry)| entry.size > 1) {
+            let inside = index + 1..index + entry.size as usize;
+            nodes[index] = unordered(&entries[index..inside.end], &nodes[index..])
+                .unwrap_or_else(|| with_children(nodes[index], &entries[inside.clone()], &nodes[inside]));
         }
-        let mut statements = vec![Key::default(); shape.statements().len()];
-        for statement in shape.statements().rev() {
-            let item = statement.item();
-            let key = &mut statements[statement.index()];
-            (key.label, key.whole) = (item.label_with(identity), nodes[item.index()]);
-            key.head = match item.sort().has_block() {
-                true => {
-                    statement.head_children().fold(key.label, |hash, child| mix(hash, nodes[child.index()]))
-                }
-                false => key.whole,
+        for (index, row) in shape.rows.iter().enumerate().rev() {
+            let (key, head) = (&mut statements[index], row.node as usize + 1..row.head_end as usize);
+            (key.whole, key.first) =
+                (nodes[row.node as usize], nodes[head.clone()].first().copied().unwrap_or(0));
+            let held = if key.sort.has_block() {
+                key.head = with_children(key.label, &entries[head.clone()], &nodes[head]);
+                key.in_body = Labels::of(key.in_body.bits);
+                key.in_body.bits
+            } else {
+                key.head = key.whole;
+                key.in_head.bits
             };
-            key.head_bits =
-                statement.head().fold(0, |bits, item| bits | 1 << (item.label_with(identity) >> 57));
-            let all_bits = key.head_bits | key.body_bits;
-            if let Some(parent) = statement.parent() {
-                statements[parent.index()].body_bits |= all_bits;
+            if let Some(parent) = row.parent {
+                statements[parent as usize].in_body.bits |= held;
             }
         }
         Keys { nodes, statements }
     }
 }
 
+/// Folds the hash of each tree of a forest into a label.
+fn with_children(label: u64, forest: &[Entry], hashes: &[u64]) -> u64 {
+    let (mut hash, mut child) = (label, 0);
+    while let Some(entry) = forest.get(child) {
+        hash = mix(hash, hashes[child]);
+        child += entry.size as usize;
+    }
+    hash
+}
+
 /// The hash of a product or a comparison that can be written either way round.
-fn unordered(item: Item<'_>, nodes: &[u64]) -> Option<u64> {
-    let op = item.op()?;
-    let mirrored = if item.is(Sort::Compare) { op.mirrored()? } else { (op == Op::Mult).then_some(op)? };
-    let (left, right) = item.operands().map(|(left, right)| (nodes[left.index()], nodes[right.index()]))?;
-    let (op, left, right) = (op, left, right).min((mirrored, right, left));
+fn unordered(tree: &[Entry], hashes: &[u64]) -> Option<u64> {
+    let op = tree[0].op?;
+    let mirrored =
+        if tree[0].sort == Sort::Compare { op.mirrored()? } else { (op == Op::Mult).then_some(op)? };
+    let second = Some(1 + tree[1].size as usize).filter(|second| *second < tree.len())?;
+    let (op, left, right) = (op, hashes[1], hashes[second]).min((mirrored, hashes[second], hashes[1]));
     Some(mix(mix(op as u64, left), right))
 }

@@ -5,7 +5,7 @@ mod item;
 mod keys;
 mod rewrite;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use pedalier_source::{NodeId, Op, Tree, VariableId};
 
@@ -128,6 +128,7 @@ pub struct Shape {
     pub(crate) roles: Vec<Role>,
     /// Its hashes with all its own variables alike.
     pub(crate) blind: Keys,
+    exact: OnceLock<Keys>,
 }
 
 impl Shape {
@@ -142,7 +143,15 @@ impl Shape {
             return Err(TooLarge);
         }
         let (entries, roles) = tree.with_stack(|| build::build(tree.node(def)));
-        let mut shape = Shape { tree, root: def, entries, rows: Vec::new(), roles, blind: Keys::default() };
+        let mut shape = Shape {
+            tree,
+            root: def,
+            entries,
+            rows: Vec::new(),
+            roles,
+            blind: Keys::default(),
+            exact: OnceLock::new(),
+        };
         shape.link();
         if shape.rows.len() > MAX_STATEMENTS {
             return Err(TooLarge);
@@ -176,9 +185,10 @@ impl Shape {
         if self.roles[role].is_free { self.roles[role].identity } else { 0 }
     }
 
-    /// A hash that programs share when they are the same after normalising.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        Keys::of(self, |role| self.roles[role].identity).nodes[0]
+    /// Its hashes with each variable told apart by its number. Programs that are the same after
+    /// normalising have the same.
+    pub(crate) fn exact(&self) -> &Keys {
+        self.exact.get_or_init(|| Keys::of(self, |role| self.roles[role].identity))
     }
 
     /// Fills in each node's parent, and lists the statements.
@@ -211,7 +221,10 @@ impl Shape {
             let outer = &self.rows[parent as usize];
             mix(outer.place, (self.entries[outer.node as usize].sort as u64) << 8 | block as u64)
         });
-        let inside = item.descendants().filter(|inner| inner.is_statement()).count();
+        let inside = 1 + self.entries[head_end as usize..item.range().end]
+            .iter()
+            .filter(|inner| inner.is_statement)
+            .count();
         let after = (self.rows.len() + inside) as u32;
         self.rows.push(Row { node, head_end, parent, previous, block, after, place });
     }

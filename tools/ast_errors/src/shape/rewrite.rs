@@ -38,10 +38,25 @@ fn can_hoist(def: Node<'_>, after_call: bool) -> bool {
         && defaults.all(|default| default.find_all(Kind::Name).next().is_none())
 }
 
-/// `pass`, a docstring or a bare annotation outside a class.
+/// The statement whose body ends with this one, perhaps in the last branch of an `if`.
+fn ends(statement: Node<'_>) -> Option<Node<'_>> {
+    let mut inner = statement;
+    loop {
+        let outer = inner.parent().filter(|_| inner.following().next().is_none())?;
+        if !outer.is(Kind::If) {
+            return (inner.field() == Field::Body).then_some(outer);
+        }
+        inner =
+            Some(outer).filter(|_| inner.field() == Field::OrElse || outer.child(Field::OrElse).is_none())?;
+    }
+}
+
+/// `pass`, a docstring, a bare annotation outside a class, or a jump to where the program goes anyway.
 fn does_nothing(statement: Node<'_>) -> bool {
     match (statement.kind(), statement.child(Field::Value)) {
         (Kind::Pass, _) => true,
+        (Kind::Continue, _) => ends(statement).is_some_and(|owner| owner.kind().is_loop()),
+        (Kind::Return, None) => ends(statement).is_some_and(|owner| owner.kind().is_def()),
         (Kind::Expr, Some(value)) => value.is(Kind::Constant),
         (Kind::AnnAssign, None) => !statement.parent().is_some_and(|parent| parent.is(Kind::ClassDef)),
         _ => false,
@@ -91,6 +106,23 @@ pub(super) fn arguments(call: Node<'_>) -> impl Iterator<Item = Node<'_>> {
         kept.start = usize::from(kept.end == 2 && is(0, 0));
     }
     all.take(kept.end).skip(kept.start)
+}
+
+/// The parameter that a keyword argument sets, if the program defines the function.
+pub(super) fn parameter_named_by(keyword: Node<'_>) -> Option<&Variable> {
+    let func = keyword.parent().filter(|_| keyword.is(Kind::Keyword))?.child(Field::Func)?;
+    let def = keyword.tree().node(*func.variable()?.bindings.first()?);
+    def.children().find(|arg| arg.is(Kind::Arg) && arg.symbol() == keyword.symbol())?.variable()
+}
+
+/// Keyword arguments or declared names, whose order means nothing, in one fixed order.
+pub(super) fn in_any_order(owner: Node<'_>, field: Field) -> Vec<Node<'_>> {
+    let mut parts: Vec<_> = owner.list(field).collect();
+    parts.sort_by_cached_key(|part| {
+        let variable = if part.is(Kind::Identifier) { part.variable() } else { parameter_named_by(*part) };
+        (variable.and_then(|variable| variable.bindings.first().copied()), part.name())
+    });
+    parts
 }
 
 /// The kind of the empty display that `list()`, `tuple()` or `dict()` stands for.
