@@ -2,7 +2,7 @@
 
 use pedalier_source::Op;
 
-use crate::shape::{Item, Shape, Sort};
+use crate::shape::{Item, Shape, Sort, is_needless_jump};
 
 /// What is needed of a shape to bound its distance from another.
 #[derive(Clone, Debug)]
@@ -29,7 +29,8 @@ impl Sketch {
         }
         let (mut parts, mut skipped) = (0u64, 0..0);
         for item in shape.items().filter(|item| !item.is(Sort::Else) && item.op() != Some(Op::Not)) {
-            if !skipped.contains(&item.index()) && !item.is(Sort::Compare) {
+            if !skipped.contains(&item.index()) && !item.is(Sort::Compare) && !is_needless_jump(item.source())
+            {
                 parts = parts.wrapping_add(label(item));
                 skipped = if item.calls("range") { item.range() } else { skipped };
             }

@@ -23,7 +23,7 @@ pub use primary::PrimaryError;
 pub use shape::{MAX_NODES, MAX_STATEMENTS, Shape, TooLarge};
 pub use solutions::{MAX_RIVALS, Solution, Solutions};
 pub use tags::TAGGED_FUNCTIONS;
-pub use tool::{AstErrors, AstErrorsReport, MAX_TRUSTED_FINDINGS, labels};
+pub use tool::{AstErrors, AstErrorsReport, MAX_TRUSTED_FINDINGS, MAX_TRUSTED_UNPAIRED, labels};
 
 /// What a grading script needs from this crate.
 pub mod prelude {

@@ -17,6 +17,9 @@ use crate::{Diff, FaultClass, Finding, Shape, Solutions, TAGGED_FUNCTIONS};
 /// With more, it is likely to be a different approach, whose differences are not its faults.
 pub const MAX_TRUSTED_FINDINGS: usize = 2;
 
+/// With more than one finding, likewise the most statements that only one of the programs has.
+pub const MAX_TRUSTED_UNPAIRED: usize = 3;
+
 const MATCHES_SOLUTION: Label = Label {
     name: "matches_solution",
     title: "Well done",
@@ -138,7 +141,7 @@ impl Tool for AstErrors {
         let faults = diff.faults();
         let mut hints = Vec::new();
         match (tests_pass, faults.first()) {
-            (Some(_), _) if report.has("verified_fix") => {}
+            (Some(_), _) if report.has("verified_fix") || !is_trusted(report, &diff, &faults) => {}
             (Some(_), _) => hints = offer_hints(report, &faults),
             (None, Some(first)) => report.add(first.finding().feedback()),
             (None, None) => report
@@ -161,10 +164,15 @@ impl Tool for AstErrors {
     }
 }
 
+/// A lone difference from a right answer must be the fault, unless that may lie in another module.
+/// Several differences may just be another approach.
+fn is_trusted(report: &Report, diff: &Diff<'_>, faults: &[Fault<'_>]) -> bool {
+    let is_all_the_code = !report.submission().files().skip(1).any(|file| file.name().ends_with(".py"));
+    let is_close = faults.len() <= MAX_TRUSTED_FINDINGS && diff.alignment.unpaired() <= MAX_TRUSTED_UNPAIRED;
+    is_all_the_code && (faults.len() == 1 || is_close) && faults.iter().all(Fault::is_local)
+}
+
 fn offer_hints(report: &mut Report, faults: &[Fault<'_>]) -> Vec<Component> {
-    if faults.len() > MAX_TRUSTED_FINDINGS || !faults.iter().all(Fault::is_local) {
-        return Vec::new();
-    }
     let findings: Vec<Finding> = faults.iter().map(Fault::finding).collect();
     let hints: Vec<Component> = match &findings[..] {
         [] => Vec::new(),

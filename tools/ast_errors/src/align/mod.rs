@@ -69,6 +69,11 @@ impl<'s> Alignment<'s> {
         self.student.statements().filter_map(|written| Some((written, self.wanted(written)?)))
     }
 
+    /// How many statements only one of the two programs has.
+    pub fn unpaired(&self) -> usize {
+        self.pairing.wanted.iter().chain(&self.pairing.written).filter(|partner| partner.is_none()).count()
+    }
+
     /// Whether an `if` of the student's has its partner's two branches the other way round.
     pub fn is_crossed(&self, written: Statement<'_>) -> bool {
         self.pairing.crossed.contains(&written.index())

@@ -339,7 +339,7 @@ causes! {
     ProgramNotOptimized {
         Unrolled Root
             "From {line} on, the same steps are written out several times."
-            "A loop repeats steps without their being copied."
+            "A loop can repeat steps, so you do not need to copy them."
             "Find the steps that repeat, and write them once, in a loop."
         Inlined Root
             "From {line} on, steps that the task needs several times are written out in full."

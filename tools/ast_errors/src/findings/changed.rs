@@ -134,12 +134,14 @@ impl<'s> Finder<'_, 's> {
 
     fn condition(&self, change: Change<'s>) -> Fault<'s> {
         let is_logic = change.old.is(Sort::Logic) || change.new.is(Sort::Logic);
-        let same_operands = change
-            .old
-            .children()
-            .all(|mine| change.new.children().any(|theirs| self.alignment.same(mine, theirs)));
+        let same_operands = || {
+            change
+                .old
+                .children()
+                .all(|mine| change.new.children().any(|theirs| self.alignment.same(mine, theirs)))
+        };
         match change.written.sort() {
-            _ if change.swaps_operator(Sort::Compare) && same_operands => {
+            _ if change.swaps_operator(Sort::Compare) && same_operands() => {
                 change.fault(Cause::WrongComparison)
             }
             Sort::While if !is_logic => change.fault(Cause::WrongLoopCondition),

@@ -16,7 +16,7 @@ pub use class::FaultClass;
 pub(crate) use moved::misplaced;
 
 use crate::align::Alignment;
-use crate::shape::{Item, Sort, Statement};
+use crate::shape::{Item, Sort, Statement, is_needless_jump};
 
 /// The most characters of a student's code that stand for a name in a message.
 const LONGEST_NAME: usize = 40;
@@ -136,7 +136,7 @@ impl<'s> Fault<'s> {
 struct Finder<'a, 's> {
     alignment: &'a Alignment<'s>,
     faults: Vec<Fault<'s>>,
-    /// The student's statements whose differences follow from a fault already found.
+    /// The student's statements whose differences are harmless, or follow from a fault already found.
     explained: Vec<bool>,
     /// The same for the solution's.
     accounted: Vec<bool>,
@@ -144,16 +144,17 @@ struct Finder<'a, 's> {
 
 /// Every fault, the likeliest cause first.
 pub(crate) fn find<'s>(alignment: &Alignment<'s>) -> Vec<Fault<'s>> {
-    let (written, wanted) = (alignment.student.statements().len(), alignment.solution.statements().len());
-    if written == 0 && wanted > 0 {
+    if alignment.student.size() == 1 && alignment.solution.size() > 1 {
         return vec![Fault::at_line(Cause::NothingYet, 1)];
     }
-    let mut finder = Finder {
-        alignment,
-        faults: Vec::with_capacity(8),
-        explained: vec![false; written],
-        accounted: vec![false; wanted],
-    };
+    let is_needless = |statement: Statement<'_>| is_needless_jump(statement.item().source());
+    let explained = alignment
+        .student
+        .statements()
+        .map(|one| is_needless(one) && alignment.wanted(one).is_none_or(is_needless))
+        .collect();
+    let accounted = alignment.solution.statements().map(is_needless).collect();
+    let mut finder = Finder { alignment, faults: Vec::with_capacity(8), explained, accounted };
     finder.restructured();
     finder.missing();
     finder.extra();

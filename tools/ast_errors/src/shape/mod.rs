@@ -11,7 +11,7 @@ use pedalier_source::{NodeId, Op, Tree, VariableId};
 
 pub(crate) use item::{Item, Statement};
 pub(crate) use keys::{Key, Keys};
-pub(crate) use rewrite::negated;
+pub(crate) use rewrite::{is_needless_jump, negated};
 
 use crate::hash::mix;
 

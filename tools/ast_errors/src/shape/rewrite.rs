@@ -51,12 +51,22 @@ fn ends(statement: Node<'_>) -> Option<Node<'_>> {
     }
 }
 
-/// `pass`, a docstring, a bare annotation outside a class, or a jump to where the program goes anyway.
+/// Whether a statement is a `continue` or `return` to where the program would go anyway.
+pub(crate) fn is_needless_jump(statement: Node<'_>) -> bool {
+    match statement.kind() {
+        Kind::Continue => ends(statement).is_some_and(|owner| owner.kind().is_loop()),
+        Kind::Return => {
+            statement.children().all(|value| is_implied(value, statement))
+                && ends(statement).is_some_and(|owner| owner.kind().is_def())
+        }
+        _ => false,
+    }
+}
+
+/// `pass`, a docstring or a bare annotation outside a class.
 fn does_nothing(statement: Node<'_>) -> bool {
     match (statement.kind(), statement.child(Field::Value)) {
         (Kind::Pass, _) => true,
-        (Kind::Continue, _) => ends(statement).is_some_and(|owner| owner.kind().is_loop()),
-        (Kind::Return, None) => ends(statement).is_some_and(|owner| owner.kind().is_def()),
         (Kind::Expr, Some(value)) => value.is(Kind::Constant),
         (Kind::AnnAssign, None) => !statement.parent().is_some_and(|parent| parent.is(Kind::ClassDef)),
         _ => false,
