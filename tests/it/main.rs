@@ -4,6 +4,7 @@
 
 mod authoring;
 mod class;
+mod diff;
 mod docs;
 mod exports;
 mod grader_files;
