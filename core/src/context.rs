@@ -130,6 +130,8 @@ pub struct TestCalls {
     pub visible: Vec<String>,
     /// The code of each hidden call. No message may reveal it.
     pub hidden: Vec<String>,
+    /// Those of either list that are meant to raise an error.
+    pub raising: Vec<String>,
 }
 
 /// The files and folders of solutions that a grader's tools name, announced so that

@@ -176,6 +176,7 @@ impl Tool for UnitTest {
         for case in &self.cases {
             (if case.hidden { &mut calls.hidden } else { &mut calls.visible })
                 .push(case.call.trim().to_owned());
+            calls.raising.extend(case.raises.as_ref().map(|_| case.call.trim().to_owned()));
         }
         context.announce::<TestCases>().suites.extend(self.suite());
     }
