@@ -72,9 +72,8 @@ pub(crate) enum Problem {
     Annotation(NodeId),
     /// The subject is the new value, and the other the old.
     TypeChange,
-    DroppedResult {
-        has_effects: bool,
-    },
+    /// The subject is a call that stands as a statement, and gives something other than None.
+    DroppedResult,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -105,7 +104,7 @@ impl Problem {
         match self {
             Problem::Annotation(_) => Aspect::Annotations,
             Problem::EmptyLoop => Aspect::Loops,
-            Problem::MaybeUnset | Problem::TypeChange | Problem::DroppedResult { .. } => Aspect::Remarks,
+            Problem::MaybeUnset | Problem::TypeChange | Problem::DroppedResult => Aspect::Remarks,
             _ => Aspect::Runs,
         }
     }

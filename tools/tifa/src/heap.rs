@@ -289,6 +289,7 @@ impl Heap {
         value.object().map(|id| self[id].shape)
     }
 
+    #[inline]
     pub fn family(&self, value: Value) -> Family {
         match value {
             Value::Never | Value::Unknown => Family::ANY,
@@ -301,9 +302,7 @@ impl Heap {
             Value::Builtin(_) | Value::Method(..) | Value::Bound(..) => Family::FUNCTION,
             Value::Module(_) | Value::Declared(_) => Family::MODULE,
             Value::Native(_) => Family::INSTANCE,
-            Value::Union(index) => self.unions[index as usize]
-                .iter()
-                .fold(Family::EMPTY, |all, member| all.or(self.family(*member))),
+            Value::Union(index) => self.union_family(index),
             Value::Object(id) => match self[id].shape {
                 Shape::List => Family::LIST,
                 Shape::Tuple => Family::TUPLE,
@@ -316,6 +315,11 @@ impl Heap {
                 Shape::Instance(_) => Family::INSTANCE,
             },
         }
+    }
+
+    #[inline(never)]
+    fn union_family(&self, index: u32) -> Family {
+        self.unions[index as usize].iter().fold(Family::EMPTY, |all, member| all.or(self.family(*member)))
     }
 
     /// The section of the library that lists a value's attributes.

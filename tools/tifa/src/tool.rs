@@ -110,10 +110,9 @@ impl Tool for Tifa {
             environment.add_prelude(&tree);
         }
         // A call that does not parse is for the test's own tool to refuse.
-        let calls = context
-            .announced::<TestCalls>()
-            .into_iter()
-            .flat_map(|calls| calls.visible.iter().chain(&calls.hidden));
+        let calls = context.announced::<TestCalls>().into_iter().flat_map(|calls| {
+            calls.visible.iter().chain(&calls.hidden).filter(|call| !calls.raising.contains(call))
+        });
         calls.filter_map(|call| Tree::parse(call).ok()).for_each(|tree| environment.add_test(&tree));
         self.environment = environment;
         Ok(())

@@ -73,6 +73,7 @@ impl Value {
     }
 
     /// Any value of the same type.
+    #[inline]
     pub fn widened(self) -> Value {
         match self {
             Value::Bool(_) => Value::BOOL,
@@ -94,6 +95,7 @@ impl Value {
     }
 
     /// One value that covers both, where they are of the same type.
+    #[inline]
     pub fn blend(self, other: Value) -> Option<Value> {
         match (self, other) {
             _ if self == other => Some(self),

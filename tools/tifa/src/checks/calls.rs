@@ -1,12 +1,12 @@
 //! Calls that cannot work, that contradict annotations, or whose result is lost.
 
 use pedalier_core::{Category, Component, Label, Part, message, words};
-use pedalier_source::{Field, Kind, Node, NodeId};
+use pedalier_source::{Access, Field, Kind, Node, NodeId};
 
 use super::{Findings, code};
 use crate::facts::{Arity, Failure};
 use crate::heap::Shape;
-use crate::library::{Meaning, Want};
+use crate::library::{Meaning, Section, Want};
 use crate::shape::{self, called_name, parameter_name};
 use crate::value::{Family as F, Value};
 
@@ -271,8 +271,28 @@ const UNUSED_RETURNED_VALUE: Label = Label {
     repaired: "word = 'quiet'\nword = word.upper()\nprint(word)\n",
 };
 
-pub(super) fn dropped_result(found: &mut Findings<'_>, failure: &Failure, has_effects: bool) {
+pub(super) fn dropped_result(found: &mut Findings<'_>, failure: &Failure) {
     let call = found.tree.node(failure.node);
+    let callee = |call: Node<'_>| {
+        call.child(Field::Func).map_or(Value::Unknown, |function| found.facts.values[function.id().index()])
+    };
+    let is_effect = |node: Node<'_>| match node.kind() {
+        Kind::Call => {
+            !matches!(callee(node), Value::Builtin(entry) if entry.section() == Section::BUILTINS && !entry.acts() && entry.name() != "print")
+        }
+        Kind::Attribute | Kind::Subscript => node.access() != Access::Load,
+        Kind::AugAssign => node.child(Field::Target).is_some_and(|target| !found.is_immutable(target)),
+        kind => matches!(kind, Kind::Global | Kind::Nonlocal | Kind::Raise | Kind::Assert),
+    };
+    let has_effects = match callee(call) {
+        _ if found.is_full(&UNUSED_RETURNED_VALUE) => return,
+        Value::Builtin(entry) | Value::Method(entry, _) if entry.acts() => return,
+        Value::Builtin(_) | Value::Method(..) => false,
+        Value::Object(def) | Value::Bound(def, _) => {
+            found.tree.node(found.facts.heap[def].site).descendants().any(is_effect)
+        }
+        _ => true,
+    };
     found.report(&UNUSED_RETURNED_VALUE, call, |found, feedback| {
         let mistake = match has_effects {
             true => "`{name}` gives back {kind}, but this line does not use it.",

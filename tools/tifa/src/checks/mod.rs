@@ -68,7 +68,7 @@ fn word(found: &mut Findings<'_>, failure: &Failure) {
         Problem::Arity(arity) => calls::arity(found, failure, arity),
         Problem::BadArgument(want) => calls::bad_argument(found, failure, want),
         Problem::Annotation(owner) => calls::annotation(found, failure, owner),
-        Problem::DroppedResult { has_effects } => calls::dropped_result(found, failure, has_effects),
+        Problem::DroppedResult => calls::dropped_result(found, failure),
     }
 }
 

@@ -5,7 +5,7 @@ use pedalier_source::{Field, Kind, Node};
 
 use super::{Findings, code};
 use crate::facts::{Culprit, Failure};
-use crate::library::{Meaning, Section};
+use crate::library::{Entry, Section};
 use crate::shape::{self, assigned_value, called_name};
 use crate::value::{Family, NOWHERE, Text, Value};
 
@@ -168,11 +168,7 @@ impl<'a> Findings<'a> {
             "`{call}` gives back None{stored}."
         };
         let cause = message!(cause, name = name, call = code(origin), stored = stored);
-        let changes = |class: Section| {
-            class.get(name).is_some_and(
-                |entry| matches!(entry.meaning(), Meaning::Function(signature) if signature.acts),
-            )
-        };
+        let changes = |class: Section| class.get(name).is_some_and(Entry::acts);
         let hint = match name {
             "print" => "`{name}` only shows a value. Use the value itself.",
             "sort" => {
@@ -196,9 +192,13 @@ impl<'a> Findings<'a> {
             (Kind::Arg, Some(call)) if owner.contains(node) => {
                 ("`{name}` gets that value from the call on {line}.", call)
             }
-            (Kind::Arg, _) if binding.child(Field::Annotation).is_some() => return None,
+            (Kind::Arg, _)
+                if binding.child(Field::Annotation).is_some() || binding.name() == Some("self") =>
+            {
+                return None;
+            }
             (Kind::Arg, _) => {
-                ("That is the kind of value that `{name}` is given when the function is called.", binding)
+                ("That is the kind of value that `{name}` gets when the function is called.", binding)
             }
             _ if owner.is(Kind::For) => {
                 ("The loop on {line} puts one item of `{source}` in `{name}` at a time.", binding)

@@ -25,6 +25,7 @@ pub(super) fn check(found: &mut Findings<'_>) {
         }
         if !variable.reads.is_empty() {
             variable.bindings.windows(2).for_each(|pair| overwritten(found, variable, pair[0], pair[1]));
+            unused_last_value(found, variable);
         } else if !variable.bindings.iter().any(|id| is_update(tree.node(*id)))
             && !write_out_of_scope(found, variable)
         {
@@ -104,6 +105,36 @@ fn unused(found: &mut Findings<'_>, variable: &Variable) {
     };
     found.add(&UNUSED_VARIABLE, header(binding), |feedback| {
         feedback.mistake(message!(mistake, name = name)).hint(hint)
+    });
+}
+
+/// A variable that is read, but not after the last assignment to it.
+fn unused_last_value(found: &mut Findings<'_>, variable: &Variable) {
+    let (tree, scopes) = (found.tree, found.tree.scopes());
+    let (Some(last), Some(read)) = (variable.bindings.last().map(|id| tree.node(*id)), variable.reads.last())
+    else {
+        return;
+    };
+    let Some(statement) =
+        assigned_value(last).filter(|value| value.literal() != Some(Literal::None)).and_then(Node::parent)
+    else {
+        return;
+    };
+    let is_near = |id: &NodeId| scopes.scope_at(*id) == variable.scope;
+    let name = variable.name(tree);
+    if read.index() >= statement.id().index() + statement.size()
+        || variable.bindings.len() == 1
+        || scopes.scope(variable.scope).kind == Kind::ClassDef
+        || statement.ancestors().any(|outer| outer.kind().is_loop())
+        || !variable.reads.iter().chain(&variable.bindings).all(is_near)
+        || variable.scope == ScopeId::MODULE && found.environment.mentioned.contains(name)
+    {
+        return;
+    }
+    found.add(&UNUSED_VARIABLE, last, |feedback| {
+        feedback
+            .mistake(message!("`{name}` gets a new value here, but nothing uses it afterwards.", name = name))
+            .hint("Check whether a later line should print it or return it.")
     });
 }
 

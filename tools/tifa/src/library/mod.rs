@@ -164,6 +164,11 @@ impl Entry {
         !self.data().description.is_empty()
     }
 
+    /// Whether calling it is useful even if the result is dropped.
+    pub fn acts(self) -> bool {
+        self.data().description.ends_with('!')
+    }
+
     pub fn meaning(self) -> &'static Meaning {
         let data = self.data();
         data.meaning.get_or_init(|| {

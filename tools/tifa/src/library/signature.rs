@@ -14,8 +14,6 @@ pub(crate) struct Signature {
     pub takes_any_keyword: bool,
     pub result: Spec,
     pub special: Option<Special>,
-    /// Whether calling it does something besides giving a result.
-    pub acts: bool,
 }
 
 pub(crate) struct Parameter {
@@ -180,7 +178,6 @@ impl Signature {
             takes_any_keyword: named.ends_with("**"),
             result: Spec::parse(words.next().unwrap_or_default()),
             special: words.find_map(|word| Some(word.strip_prefix('@')?.parse().expect("a known rule"))),
-            acts: after.ends_with('!'),
         }
     }
 }

@@ -63,7 +63,8 @@ impl<'t> Walker<'t> {
     /// What a parameter, a field or a function's result is declared to be.
     fn declared_type(&self, owner: Node<'t>, annotation: Node<'t>) -> Type {
         let declared = self.annotated_type(annotation);
-        match default_of(owner).and_then(Node::literal) {
+        match Some(owner).filter(|owner| !owner.kind().is_def()).and_then(default_of).and_then(Node::literal)
+        {
             Some(Literal::None) => Type::union([declared, Type::None]),
             _ => declared,
         }

@@ -26,6 +26,10 @@ fn key_of(attribute: Node<'_>) -> u32 {
 
 impl<'t> Walker<'t> {
     fn uses(&self, attribute: Node<'t>) -> Uses {
+        self.uses_of(key_of(attribute))
+    }
+
+    fn uses_of(&self, key: u32) -> Uses {
         let all = self.attribute_uses.get_or_init(|| {
             let is_stored = REFLECTION.iter().any(|name| self.tree.symbol(name).is_some());
             let mut all = vec![Uses { is_stored, definitions: 0 }; self.tree.symbol_count()];
@@ -43,7 +47,7 @@ impl<'t> Walker<'t> {
                 .for_each(|symbol| all[symbol.index()].definitions += 1);
             all
         });
-        all.get(key_of(attribute) as usize).copied().unwrap_or_default()
+        all.get(key as usize).copied().unwrap_or_default()
     }
 
     /// Looks a name up in a class and its ancestors.
@@ -60,9 +64,10 @@ impl<'t> Walker<'t> {
             (Value::Object(id), Some(Shape::Instance(_))) if self.heap.has_escaped(id) => {
                 names.iter().any(|name| self.tree.symbol(name).is_some())
             }
-            (_, Some(Shape::Instance(class))) => {
-                names.iter().any(|name| self.class_member(class, name).is_some())
-            }
+            (_, Some(Shape::Instance(class))) => names.iter().any(|name| {
+                self.class_member(class, name).is_some()
+                    || self.tree.symbol(name).is_some_and(|name| self.uses_of(name.index() as u32).is_stored)
+            }),
             _ => false,
         }
     }
@@ -128,13 +133,8 @@ impl<'t> Walker<'t> {
         {
             return Some(self.declared_value(field));
         }
-        // A class that exists to be extended may rely on subclasses that we cannot see.
-        let class_name = self.tree.node(self.heap[class].site).name().unwrap_or_default();
-        let is_partial = || {
-            !self.siblings.is_empty()
-                || ["Base", "Mixin", "MixIn", "Abstract"].iter().any(|word| class_name.contains(word))
-        };
-        if own.is_none() && member.is_none() && is_partial() {
+        // A None in the class is a placeholder for a subclass to replace.
+        if own.is_none() && matches!(member, Some(Value::None(_))) {
             return Some(Value::Unknown);
         }
         let own = own.flatten();
@@ -203,7 +203,11 @@ impl<'t> Walker<'t> {
                     }
                     walker.heap.widen_field(instance, key_of(node), new.1);
                 }
-                _ if walker.heap.family(owner).meets(takes_attributes) => walker.heap.escape(new.1),
+                _ if walker.heap.family(owner).meets(takes_attributes)
+                    || node.name().is_some_and(|name| name.starts_with("__")) =>
+                {
+                    walker.heap.escape(new.1)
+                }
                 _ => return Err(walker.fault(Problem::NoAttribute, (source, owner), None)),
             }
             Ok(owner)

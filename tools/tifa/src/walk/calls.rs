@@ -253,6 +253,7 @@ impl<'t> Walker<'t> {
             self.expose(def);
             return Ok(self.lose(given));
         }
+        self.steps += def.size() as u64 / 32;
         let is_generator = shape::is_generator(def);
         if is_generator
             || def.is(Kind::AsyncFunctionDef)
@@ -284,6 +285,7 @@ impl<'t> Walker<'t> {
             std::mem::swap(&mut self.globals, &mut caller);
         }
         self.stack.push(def.id());
+        self.frame.promise = def.child(Field::Returns).filter(|_| !shape::is_generator(def)).map(Node::id);
         for (parameter, value) in parameters(def).zip(given) {
             let value = match parameter.field() {
                 Field::VarArg => self.collection(parameter, Shape::Tuple, Value::Unknown),
@@ -335,7 +337,7 @@ impl<'t> Walker<'t> {
         let mut given: Given = parameters(def).map(|parameter| self.declared_value(parameter)).collect();
         let class = def.parent().and_then(|class| self.classes.get(&class.id())).copied();
         let is_self = parameters(def).next().and_then(Node::name) == Some("self");
-        if let Some(class) = class.filter(|_| is_self && def.kind().is_def()) {
+        if let Some(class) = class.filter(|class| is_self && self.stands_alone(*class)) {
             given[0] = self.some_instance(def, class);
         }
         self.run_function(def, &given, None);

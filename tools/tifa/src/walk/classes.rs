@@ -16,6 +16,9 @@ const HOOKS: [&str; 5] = ["__new__", "__getattr__", "__getattribute__", "__setat
 /// A class with more ancestors than this is unknown.
 const MAX_ANCESTORS: usize = 16;
 
+/// So is a dataclass with more fields than this.
+const MAX_DATACLASS_FIELDS: usize = 50;
+
 impl<'t> Walker<'t> {
     pub(super) fn define_class(&mut self, node: Node<'t>) {
         let (mut base, mut is_dataclass, mut is_plain) = (None, false, true);
@@ -88,11 +91,7 @@ impl<'t> Walker<'t> {
         let instance = self.allocate(call.node, 0, Object::new(Shape::Instance(class), Value::Never));
         let made = Value::Object(instance);
         let init_key = self.tree.symbol("__init__").map_or(u32::MAX, |symbol| symbol.index() as u32);
-        let maker = self.heap.lineage(class).find(|ancestor| {
-            let ancestor = &self.heap[*ancestor];
-            ancestor.field(init_key).is_some()
-                || matches!(ancestor.shape, Shape::Class { is_dataclass: true, .. })
-        });
+        let maker = self.maker(class);
         if let Some(init) = maker.and_then(|maker| self.heap[maker].field(init_key)) {
             match (init, self.heap.shape(init)) {
                 (Value::Object(init), Some(Shape::Function(Role::Plain))) => {
@@ -119,6 +118,24 @@ impl<'t> Walker<'t> {
             self.heap.escape(made);
         }
         Ok(made)
+    }
+
+    /// Whether a class looks complete. One that exists to be extended may rely on code that we cannot see.
+    pub(super) fn stands_alone(&self, class: Id) -> bool {
+        let name = self.tree.node(self.heap[class].site).name().unwrap_or_default();
+        self.siblings.is_empty()
+            && self.maker(class).is_some()
+            && !["Base", "Mixin", "MixIn", "Abstract"].iter().any(|word| name.contains(word))
+    }
+
+    /// The nearest class, from this one up, that has an `__init__` or is a dataclass.
+    fn maker(&self, class: Id) -> Option<Id> {
+        let init = self.tree.symbol("__init__").map(|symbol| symbol.index() as u32);
+        self.heap.lineage(class).find(|ancestor| {
+            let ancestor = &self.heap[*ancestor];
+            init.and_then(|key| ancestor.field(key)).is_some()
+                || matches!(ancestor.shape, Shape::Class { is_dataclass: true, .. })
+        })
     }
 
     /// An instance about which only its class is known.
@@ -180,5 +197,6 @@ fn is_plain_dataclass(decorator: Node<'_>, class: Node<'_>) -> bool {
     let mut fields = class.list(Field::Body).filter(|statement| statement.is(Kind::AnnAssign));
     called_name(decorator).or(decorator.name()) == Some("dataclass")
         && decorator.list(Field::Keywords).all(is_plain_option)
+        && fields.clone().count() <= MAX_DATACLASS_FIELDS
         && !fields.any(|field| field.descendants().any(is_special))
 }

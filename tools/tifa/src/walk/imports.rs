@@ -36,6 +36,7 @@ impl<'t> Walker<'t> {
                 }
             };
             let value = self.judge(alias, attempt);
+            self.has_unknown_modules |= source.unwrap_or(value) == Value::Unknown;
             self.bind(alias, value);
         }
     }

@@ -91,19 +91,19 @@ impl<'t> Walker<'t> {
                 return Err(walker.fault(Problem::NotSubscriptable, (source, owner), None));
             }
             walker.check_index((source, owner), index)?;
+            // An unknown index could be a `slice` object.
+            if matches!(index, Index::Single((_, Value::Unknown))) && walker.tree.symbol("slice").is_some() {
+                return Ok(walker.lose([owner]));
+            }
             let (id, key) = match (owner, index) {
                 (Value::Object(id), Index::Single(key)) => (id, key),
                 (Value::Object(id), Index::Slice(_)) => {
                     let item = walker.heap.known(id).map_or(Value::Unknown, |object| object.item);
                     return Ok(walker.collection(node, walker.heap[id].shape, item));
                 }
-                // An unknown index could be a `slice` object.
                 (Value::Range(_), Index::Single(_)) => return Ok(Value::INT),
                 _ => return Ok(owner.widened()),
             };
-            if family != F::DICT && key.1 == Value::Unknown && walker.tree.symbol("slice").is_some() {
-                return Ok(walker.lose([owner]));
-            }
             let Some(object) = walker.heap.known(id) else { return Ok(Value::Unknown) };
             match walker.pick(object, key.1) {
                 Some(Some(field)) => Ok(object.field(field).unwrap_or(Value::Unknown)),

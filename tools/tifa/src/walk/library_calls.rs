@@ -180,7 +180,18 @@ impl<'t> Walker<'t> {
                 }
                 (shape, _) => {
                     if let (Shape::List, Effect::Stores, Some(list)) = (shape, effect, self.heap.known(id)) {
-                        self.note_type_change(call.node, list.item, (source, value));
+                        let (known, site) = (list.item, self.tree.node(list.site));
+                        let old = match site
+                            .parent()
+                            .filter(|owner| known == Value::Never && owner.is(Kind::AnnAssign))
+                        {
+                            Some(owner) => self
+                                .declared_value(owner)
+                                .object()
+                                .map_or(known, |declared| self.heap[declared].item),
+                            None => known,
+                        };
+                        self.note_type_change(call.node, old, (source, value));
                     }
                     self.heap.store(id, item, Value::Never);
                 }
@@ -395,10 +406,10 @@ impl<'t> Walker<'t> {
 }
 
 /// What each argument's parameter wants: `None` for a keyword that only `**` takes.
-fn match_parameters<'t>(
-    signature: &Signature,
-    call: &Call<'t>,
-) -> Result<SmallVec<[Option<&'static Want>; 4]>, (Arity, Option<Node<'t>>)> {
+type Wants = SmallVec<[Option<&'static Want>; 4]>;
+
+/// Pairs arguments with parameters, or says why not and which keyword is to blame.
+fn match_parameters<'t>(signature: &Signature, call: &Call<'t>) -> Result<Wants, (Arity, Option<Node<'t>>)> {
     let all = &signature.parameters;
     let count = || Arity::Count {
         least: all.iter().filter(|parameter| parameter.is_required).count(),

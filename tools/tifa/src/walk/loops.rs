@@ -155,7 +155,7 @@ impl<'t> Walker<'t> {
 
     fn note_empty_loop(&mut self, clause: Node<'t>, source: Operand<'t>) {
         let is_made_here =
-            |list: &Object| list.context == self.frame.context && self.tree.node(list.site).size() == 1;
+            |list: &Object| list.context == self.frame.context && self.tree.node(list.site).size() <= 2;
         if self.state.reach >= Reach::Maybe
             && source.1.object().is_some_and(|id| is_made_here(&self.heap[id]))
         {

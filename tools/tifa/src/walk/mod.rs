@@ -85,6 +85,7 @@ struct Walker<'t> {
     functions: IndexMap<NodeId, bool, FxBuildHasher>,
     classes: FxHashMap<NodeId, Id>,
     starred: Vec<Value>,
+    has_unknown_modules: bool,
     attribute_uses: OnceCell<Vec<attributes::Uses>>,
 
     /// Within loops, a node makes the same object and the same context on every pass.
@@ -122,6 +123,7 @@ pub(crate) fn analyse(tree: &Tree, environment: &Environment, siblings: &[&str])
         functions: IndexMap::default(),
         classes: FxHashMap::default(),
         starred: environment.starred.clone(),
+        has_unknown_modules: false,
         attribute_uses: OnceCell::new(),
         sites: FxHashMap::default(),
         contexts: FxHashMap::default(),
@@ -168,7 +170,7 @@ impl<'t> Walker<'t> {
     }
 
     /// Records a node's value for queries. Real calls say more than open runs do.
-    #[inline]
+    #[inline(always)]
     fn see(&mut self, node: Node<'t>, value: Value) {
         let index = node.id().index();
         if self.run == Run::Called {
@@ -176,8 +178,12 @@ impl<'t> Walker<'t> {
         } else if self.is_called[index] {
             return;
         }
-        let known = self.values[index];
-        self.values[index] = self.heap.try_join(known, value.widened()).unwrap_or(known);
+        match (self.values[index], value.widened()) {
+            (Value::Unknown, _) => {}
+            (Value::Never, first) => self.values[index] = first,
+            (known, new) if known == new => {}
+            (known, new) => self.values[index] = self.heap.try_join(known, new).unwrap_or(known),
+        }
     }
 
     fn allocate(&mut self, site: Node<'t>, part: u8, mut object: Object) -> Id {
@@ -332,13 +338,22 @@ impl<'t> Walker<'t> {
                 .child(Field::Type)
                 .is_none_or(|named| named.descendants().filter_map(Node::name).any(is_match))
         };
-        self.guards.iter().any(|guard| match guard.kind() {
-            Kind::With | Kind::AsyncWith => true,
-            // By the time that a generator runs, its variables may have been set.
-            Kind::GeneratorExp => node.variable().is_some_and(|variable| !variable.bindings.is_empty()),
-            _ => guard.list(Field::Handlers).any(catches),
-        })
+        let is_lookup = matches!(problem, Problem::Unset | Problem::NoAttribute | Problem::NoModule(_));
+        is_lookup && node.ancestors().any(is_for_other_versions)
+            || self.guards.iter().any(|guard| match guard.kind() {
+                Kind::With | Kind::AsyncWith => true,
+                // By the time that a generator runs, its variables may have been set.
+                Kind::GeneratorExp => node.variable().is_some_and(|variable| !variable.bindings.is_empty()),
+                _ => guard.list(Field::Handlers).any(catches),
+            })
     }
+}
+
+/// Whether a block holds code that is meant for another version of Python.
+fn is_for_other_versions(block: Node<'_>) -> bool {
+    let header = block.children().next().filter(|first| matches!(first.field(), Field::Test | Field::Type));
+    let mut words = header.into_iter().flat_map(Node::descendants);
+    words.any(|word| matches!(word.name(), Some("version_info" | "PY2" | "PY3" | "ImportError")))
 }
 
 /// A child that the grammar guarantees.

@@ -9,6 +9,23 @@ use crate::library::Section;
 use crate::shape::{self, is_declaration, is_update};
 use crate::value::{Family, Value};
 
+const RARELY_REPLACED: [&str; 14] = [
+    "print",
+    "input",
+    "len",
+    "range",
+    "int",
+    "float",
+    "str",
+    "list",
+    "dict",
+    "sorted",
+    "super",
+    "type",
+    "isinstance",
+    "hasattr",
+];
+
 /// Where a variable lives, and what is known about it apart from any one path.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
@@ -64,7 +81,7 @@ impl<'t> Walker<'t> {
     }
 
     /// What a node's variable holds, as seen from here.
-    #[inline]
+    #[inline(always)]
     pub(super) fn slot_of(&self, node: Node<'t>) -> Slot {
         let Some(variable) = self.variable(node) else { return Slot::UNKNOWN };
         let place = &self.places[variable];
@@ -162,9 +179,8 @@ impl<'t> Walker<'t> {
             if let Some(value) = self.module_member(site, self.starred[index], name) {
                 // A module that could hold anything most likely leaves the builtins alone.
                 let is_guess = value == Value::Unknown && self.is_open_module(self.starred[index]);
-                let builtin = Section::BUILTINS.get(name).filter(|_| {
-                    is_guess && matches!(name, "print" | "input" | "len" | "range" | "int" | "str")
-                });
+                let builtin =
+                    Section::BUILTINS.get(name).filter(|_| is_guess && RARELY_REPLACED.contains(&name));
                 return Some(builtin.map_or(value, Value::Builtin));
             }
         }

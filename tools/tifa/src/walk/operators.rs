@@ -101,8 +101,9 @@ impl<'t> Walker<'t> {
                 return None;
             }
             Op::Add
-                if one == F::STR && b == Value::Unknown
-                    || a == Value::Unknown && other == F::STR && !in_place =>
+                if both == F::ANY
+                    && (one == F::STR || other == F::STR && !in_place)
+                    && !self.may_overload_strings() =>
             {
                 Value::STR
             }
@@ -130,6 +131,13 @@ impl<'t> Walker<'t> {
             _ => return None,
         };
         Some(Ok(value))
+    }
+
+    /// Whether an unknown value could be something that a string can be added to, besides a string.
+    fn may_overload_strings(&self) -> bool {
+        self.has_unknown_modules
+            || self.tree.symbol("__radd__").is_some()
+            || self.tree.symbol("__add__").is_some()
     }
 
     fn is_overloaded(&self, op: Op, a: Value, b: Value) -> bool {

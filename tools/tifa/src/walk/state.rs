@@ -77,6 +77,8 @@ pub(super) struct Frame {
     /// Tells apart the objects that different calls make.
     pub context: u32,
     pub call: Option<NodeId>,
+    /// The annotation that its `return` statements must suit.
+    pub promise: Option<NodeId>,
     pub result: Value,
     /// How surely a `return` is reached.
     pub returns: Reach,
@@ -95,6 +97,7 @@ impl Frame {
             scope,
             context,
             call,
+            promise: None,
             result: Value::Never,
             returns: Reach::Never,
             breaks: State::default(),

@@ -5,7 +5,7 @@ use pedalier_source::{Field, Kind, Node};
 use super::state::{Slot, State};
 use super::{MAX_STEPS, Operand, Walker, part};
 use crate::facts::{Problem, Reach};
-use crate::library::{Meaning, Section};
+use crate::library::Section;
 use crate::shape;
 use crate::value::{Family, Value};
 
@@ -66,23 +66,7 @@ impl<'t> Walker<'t> {
         {
             return;
         }
-        let function = part(expression, Field::Func);
-        let has_effects = match self.values[function.id().index()] {
-            Value::Builtin(entry) | Value::Method(entry, _) => match entry.meaning() {
-                Meaning::Function(signature) if !signature.acts => false,
-                _ => return,
-            },
-            Value::Object(def) | Value::Bound(def, _) => {
-                self.tree.node(self.heap[def].site).descendants().any(|node| match node.kind() {
-                    Kind::Call => !matches!(self.values[node.id().index() + 1], Value::Builtin(entry)
-                        if entry.section() == Section::BUILTINS && !matches!(entry.name(), "print" | "input")),
-                    Kind::Attribute | Kind::Subscript => node.access() != pedalier_source::Access::Load,
-                    kind => matches!(kind, Kind::Global | Kind::Nonlocal | Kind::Raise | Kind::Assert),
-                })
-            }
-            _ => true,
-        };
-        self.fail(expression, &self.fault(Problem::DroppedResult { has_effects }, (expression, value), None));
+        self.fail(expression, &self.fault(Problem::DroppedResult, (expression, value), None));
     }
 
     fn assignment(&mut self, node: Node<'t>) {
@@ -95,7 +79,12 @@ impl<'t> Walker<'t> {
         for target in node.children().filter(|child| matches!(child.field(), Field::Target | Field::Targets))
         {
             if target.is(Kind::Name) {
-                self.note_type_change(target, self.slot_of(target).value, (source, value));
+                let old = if node.is(Kind::AnnAssign) {
+                    self.declared_value(node)
+                } else {
+                    self.slot_of(target).value
+                };
+                self.note_type_change(target, old, (source, value));
             }
             self.assign(target, (source, value));
         }
@@ -103,6 +92,9 @@ impl<'t> Walker<'t> {
 
     /// Remarks on a value that replaces or joins one of another type.
     pub(super) fn note_type_change(&mut self, place: Node<'t>, old: Value, new: Operand<'t>) {
+        if old == new.1 || matches!(old, Value::Never | Value::Unknown) {
+            return;
+        }
         let kind_of = |value| match self.heap.family(value) {
             family if family.meets(Family::NUMBER) => family.or(Family::NUMBER),
             family => family,
@@ -182,9 +174,8 @@ impl<'t> Walker<'t> {
     fn return_statement(&mut self, node: Node<'t>) {
         let result =
             node.child(Field::Value).map_or((node, Value::None(node.id())), |value| self.operand(value));
-        if let Some(def) = self.stack.last().map(|def| self.tree.node(*def))
-            && let Some(annotation) = def.child(Field::Returns)
-            && !shape::is_generator(def)
+        if let Some(annotation) = self.frame.promise.map(|id| self.tree.node(id))
+            && let Some(def) = annotation.parent()
         {
             self.check_annotation(node, def, annotation, result);
         }

@@ -17,7 +17,9 @@ impl Tool for HiddenCalls {
     }
 
     fn announce(&self, context: &mut Context) {
-        context.announce::<TestCalls>().hidden.clone_from(&self.calls);
+        let announced = context.announce::<TestCalls>();
+        announced.hidden.clone_from(&self.calls);
+        announced.raising.extend(self.calls.iter().filter(|call| call.ends_with("# raises")).cloned());
     }
 
     fn run(&self, _: &mut Report) -> Result<(), GraderError> {
@@ -58,6 +60,11 @@ fn a_fault_in_the_call_itself_is_left_to_the_test() {
         tested(code, &["same(1, 2)", "same(m=1)", "other(1)", "same(1)", "limit(2)", "same("]).feedback(),
         []
     );
+}
+
+#[test]
+fn a_call_that_is_meant_to_raise_is_not_followed() {
+    assert_eq!(tested("def half(n):\n    return n / 2\n", &["half(4)", "half('4') # raises"]).feedback(), []);
 }
 
 #[test]

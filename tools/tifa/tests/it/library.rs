@@ -1,4 +1,4 @@
-//! Checks the tables, and the rules for operators, against the `python3` on PATH.
+//! Checks the tables, and the rules for operators, against `PEDALIER_PYTHON` or else `python3`.
 
 use std::process::Command;
 
@@ -12,7 +12,7 @@ use crate::{check, errors, words};
 fn the_tables_agree_with_cpython() {
     let folder = env!("CARGO_MANIFEST_DIR");
     let scratch = tempfile::tempdir().unwrap();
-    let output = Command::new("python3")
+    let output = Command::new(std::env::var_os("PEDALIER_PYTHON").unwrap_or("python3".into()))
         .args([format!("{folder}/tests/it/oracle.py"), format!("{folder}/src/library")])
         .current_dir(scratch.path())
         .output()

@@ -47,11 +47,11 @@ def attempt(code: str) -> Any:
     names: dict[str, Any] = {}
     try:
         with contextlib.redirect_stdout(io.StringIO()):
-            exec(code, names)
+            exec(code, names)  # noqa: S102
             # A lazy function finds fault with its arguments only once it is used.
             if isinstance(names.get("x"), Iterator) and not isinstance(names["x"], io.IOBase):
                 next(itertools.islice(names["x"], 9, None), None)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         return error
     return names.get("x")
 
@@ -107,7 +107,7 @@ def section_trials(name: str, is_module: bool, lines: list[str]) -> Iterator[tup
 
 def all_trials(folder: Path) -> Iterator[tuple[str, str]]:
     text = "".join(table.read_text() for table in sorted(folder.glob("*.txt")))
-    for heading, body in re.findall(r"^\[(.*)\]\n((?:[^\[\n].*\n)*)", text, re.M):
+    for heading, body in re.findall(r"^\[(.*)\]\n((?:[^\[\n].*\n)*)", text, re.MULTILINE):
         *kind, name = heading.split()
         if name != "lookalikes":
             yield from section_trials(name, "module" in kind, body.splitlines())
