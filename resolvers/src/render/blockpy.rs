@@ -25,11 +25,11 @@ pub(super) fn render(view: &View<'_>) -> String {
 
 pub(super) fn fields(view: &View<'_>) -> Value {
     let (stars, mut messages): (Vec<_>, Vec<_>) = view
-        .messages()
-        .into_iter()
+        .messages
+        .iter()
         .partition(|message| message.tone == Tone::Praise && !std::ptr::eq(message.feedback, view.main()));
     messages.sort_by_key(|message| !std::ptr::eq(message.feedback, view.main()));
-    let main = &messages[0];
+    let main = messages[0];
     let has_advice = view.status == Status::Correct && main.tone != Tone::Praise;
 
     let mut html = String::from(if has_advice { "<p>Your answer is correct.</p>" } else { "" });
@@ -40,7 +40,10 @@ pub(super) fn fields(view: &View<'_>) -> Value {
         html += &view.html_body(message);
     }
     // A star's dialog takes HTML.
-    let star = |star: &Message<'_>| json!({ "title": markup(&star.title), "label": star.feedback.label, "message": markup(&view.body(star)) });
+    let star = |star: &Message<'_>| {
+        let (title, message) = (markup(&star.title), markup(&view.body(star)));
+        json!({ "title": title, "label": star.feedback.label, "message": message })
+    };
     let location = main.feedback.location.as_ref().filter(|location| location.file.is_none() && !has_advice);
     json!({
         "SUCCESS": view.status == Status::Correct,
@@ -50,7 +53,7 @@ pub(super) fn fields(view: &View<'_>) -> Value {
         "MESSAGE": format!("<div>{}</div>", with_entities(&html, &MARKDOWN)),
         "DATA": location.map_or(json!({}), |location| json!({ "location": { "line": location.line } })),
         "HIDE": false,
-        "POSITIVE": stars.iter().map(star).collect::<Vec<_>>(),
+        "POSITIVE": stars.into_iter().map(star).collect::<Vec<_>>(),
     })
 }
 

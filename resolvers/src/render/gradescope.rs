@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::view::{Row, View, rounded};
+use super::rows::{Row, on_scale, rounded};
+use super::view::View;
 use super::{RenderOptions, text};
 
 pub(super) fn results(view: &View<'_>, options: &RenderOptions) -> Value {
@@ -23,12 +24,12 @@ pub(super) fn results(view: &View<'_>, options: &RenderOptions) -> Value {
             "number": number.to_string(),
             "name": row.name,
             "status": if row.passed { "passed" } else { "failed" },
-            "score": scaled(row.earned()),
+            "score": scaled(row.earned),
             "max_score": scaled(row.points),
             "output": view.detail(row),
         })
     };
-    results["score"] = json!(rounded(verdict.score * most));
-    results["tests"] = (1..).zip(&view.rows()).map(test).collect();
+    results["score"] = json!(on_scale(verdict.score, 0.0, most));
+    results["tests"] = (1..).zip(&view.rows).map(test).collect();
     results
 }

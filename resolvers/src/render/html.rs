@@ -3,7 +3,8 @@
 use pedalier_core::{Component, Part, Table};
 
 use super::escape::markup;
-use super::view::{Message, Row, View, rounded};
+use super::rows::{Row, rounded};
+use super::view::{Message, View};
 
 /// The style sheet for [`View::to_html`], in light and dark. It touches nothing outside `.pedalier`.
 pub const HTML_STYLE: &str = include_str!("feedback.css");
@@ -31,7 +32,7 @@ impl View<'_> {
     pub fn to_html(&self) -> String {
         let status: &str = self.status.into();
         let figures = self.figures().map(|figures| format!(" <span>{figures}</span>")).unwrap_or_default();
-        let messages: String = self.messages().iter().map(|message| self.section(message)).collect();
+        let messages: String = self.messages.iter().map(|message| self.section(message)).collect();
         format!(
             "<article class=\"pedalier pedalier-{status}\"><header><h2>{}</h2>{figures}</header>{messages}{}</article>",
             self.heading(),
@@ -64,7 +65,7 @@ impl View<'_> {
 
     fn rows_table(&self) -> String {
         let row = |row: &Row<'_>| {
-            let result = if row.passed { "Passed" } else { "Failed" };
+            let result = row.result();
             let name = if row.is_code { element("code", &row.name) } else { markup(&row.name) };
             let name = match row.detail {
                 Some(detail) => {
@@ -72,12 +73,12 @@ impl View<'_> {
                 }
                 None => name,
             };
-            let (class, earned, points) = (result.to_lowercase(), rounded(row.earned()), rounded(row.points));
+            let (class, earned, points) = (result.to_lowercase(), rounded(row.earned), rounded(row.points));
             format!(
                 "<tr class=\"pedalier-{class}\"><td>{result}</td><td>{name}</td><td>{earned} / {points}</td></tr>"
             )
         };
-        let rows: String = self.rows().iter().map(row).collect();
+        let rows: String = self.rows.iter().map(row).collect();
         if rows.is_empty() {
             return rows;
         }

@@ -8,7 +8,7 @@ pub(super) const HEADER: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<te
 pub(super) const FOOTER: &str = "</testsuites>\n";
 
 pub(super) fn render(view: &View<'_>) -> String {
-    let (id, rows) = (markup(&view.id()), view.rows());
+    let (id, rows) = (markup(&view.id()), &view.rows);
     let case = |name: &str, child: String| {
         format!("    <testcase classname=\"{id}\" name=\"{}\">{child}</testcase>\n", markup(name))
     };
@@ -24,7 +24,7 @@ pub(super) fn render(view: &View<'_>) -> String {
     };
     let mut cases = case("Overall", overall);
     // Readers drop a case whose name repeats, so each has its number.
-    for (number, row) in (1..).zip(&rows) {
+    for (number, row) in (1..).zip(rows) {
         let child = if row.passed { String::new() } else { fault("failure", "Failed", &view.detail(row)) };
         cases += &case(&format!("{number}. {}", row.name), child);
     }

@@ -10,6 +10,7 @@ mod prairielearn;
 mod quote;
 pub mod record;
 mod reply;
+mod rows;
 mod text;
 mod view;
 mod vpl;
@@ -85,19 +86,17 @@ impl Format {
 
     /// One outcome, ending in a line end.
     pub fn render(self, outcome: &Outcome, options: &RenderOptions) -> String {
-        let has_no_grade =
-            options.only_checked && matches!(self, Format::Text | Format::Html | Format::BlockPy);
-        let view = if has_no_grade { View::of_check(outcome) } else { View::of(outcome) };
+        let checked = || if options.only_checked { View::of_check(outcome) } else { View::of(outcome) };
         match self {
-            Format::Text => text::render(&view, options),
+            Format::Text => text::render(&checked(), options),
             Format::Json => record::Record::of(outcome).to_json(),
             Format::Csv => record::Record::of(outcome).to_csv(),
-            Format::Html => html::render(&view),
-            Format::BlockPy => blockpy::render(&view),
-            Format::Gradescope => gradescope::results(&view, options).to_string() + "\n",
-            Format::Vpl => vpl::render(&view, options),
-            Format::PrairieLearn => prairielearn::results(&view).to_string() + "\n",
-            Format::JUnit => junit::render(&view),
+            Format::Html => html::render(&checked()),
+            Format::BlockPy => blockpy::render(&checked()),
+            Format::Gradescope => gradescope::results(&View::of(outcome), options).to_string() + "\n",
+            Format::Vpl => vpl::render(&View::of(outcome), options),
+            Format::PrairieLearn => prairielearn::results(&View::of(outcome)).to_string() + "\n",
+            Format::JUnit => junit::render(&View::of(outcome)),
         }
     }
 

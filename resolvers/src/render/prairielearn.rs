@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::rows::Row;
 use super::text;
-use super::view::{Row, View};
+use super::view::View;
 
 pub(super) fn results(view: &View<'_>) -> Value {
     let message = text::plain(view);
@@ -11,7 +12,10 @@ pub(super) fn results(view: &View<'_>) -> Value {
         // The reasons for a submission that is not gradable are read from `format_errors`.
         return json!({ "gradable": false, "message": message, "format_errors": [message] });
     };
-    let test = |row: &Row<'_>| json!({ "name": row.name, "points": row.earned(), "max_points": row.points, "message": view.detail(row) });
-    let tests: Vec<Value> = view.rows().iter().map(test).collect();
+    let test = |row: &Row<'_>| {
+        let message = view.detail(row);
+        json!({ "name": row.name, "points": row.earned, "max_points": row.points, "message": message })
+    };
+    let tests: Vec<Value> = view.rows.iter().map(test).collect();
     json!({ "gradable": true, "score": verdict.score, "message": message, "tests": tests })
 }

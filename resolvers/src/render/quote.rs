@@ -1,8 +1,9 @@
 //! The line of a student's code that a message is about.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use pedalier_core::{Location, Submission};
+use pedalier_core::{File, Location};
 
 use super::escape::{harmless, one_line};
 
@@ -22,14 +23,26 @@ pub(super) struct Quote {
     pub after: String,
 }
 
-impl Quote {
-    /// `None` if the submission has no such line.
-    pub fn of(submission: &Submission, location: &Location) -> Option<Quote> {
-        let file = submission.file(location.file.as_deref())?;
-        let mut lines = file.text()?.split('\n');
-        let start: usize =
-            lines.by_ref().take(location.line.checked_sub(1)? as usize).map(|line| line.len() + 1).sum();
-        let line = lines.next()?;
+/// A file's text, and where each of its lines starts.
+pub(super) struct Listing<'a> {
+    file: &'a File,
+    text: Cow<'a, str>,
+    starts: Vec<usize>,
+}
+
+impl<'a> Listing<'a> {
+    /// In a file that is not UTF-8, the bytes that cannot be read show as a placeholder.
+    pub fn of(file: &'a File) -> Self {
+        let lossy = || String::from_utf8_lossy(file.bytes()).replace("\r\n", "\n").replace('\r', "\n").into();
+        let text = file.text().map_or_else(lossy, Cow::Borrowed);
+        let starts = [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1)).collect();
+        Listing { file, text, starts }
+    }
+
+    /// `None` if the file has no such line.
+    pub fn quote(&self, location: &Location) -> Option<Quote> {
+        let (file, start) = (self.file, *self.starts.get(location.line.checked_sub(1)? as usize)?);
+        let line = self.text[start..].split('\n').next()?;
         let code = line.trim_end();
         let whole = code.len() - code.trim_start().len()..code.len();
         let within = |span: &Range<u32>| {
@@ -37,7 +50,9 @@ impl Quote {
             let marked = from..(span.end as usize).checked_sub(start)?.min(line.len());
             line.get(marked.clone()).map(|_| marked)
         };
-        let marked = location.span.as_ref().and_then(within).unwrap_or(whole);
+        // A span counts the bytes of the decoded text, which a placeholder does not match.
+        let span = location.span.as_ref().filter(|_| file.text().is_some());
+        let marked = span.and_then(within).unwrap_or(whole);
         let cell = file.cell_of(location.line);
         let end = |text: &str| pedalier_core::words::shorten(text, QUOTE_WIDTH);
         let before = match line[..marked.start].char_indices().nth_back(QUOTE_WIDTH) {
@@ -53,7 +68,9 @@ impl Quote {
             after: harmless(&end(&line[marked.end..])).into_owned(),
         })
     }
+}
 
+impl Quote {
     pub fn line(&self) -> String {
         [&*self.before, &self.marked, &self.after].concat()
     }

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::blockpy;
-use super::view::{Message, Row, View};
+use super::rows::Row;
+use super::view::{Message, View};
 
 impl View<'_> {
     /// Everything in the view as JSON: plain text in fields, the same as HTML, and BlockPy's values.
@@ -23,7 +24,16 @@ impl View<'_> {
                 "file": location.and_then(|location| location.file.as_deref()),
             })
         };
-        let test = |row: &Row<'_>| json!({ "name": row.name, "passed": row.passed, "points": row.points, "hidden": row.hidden, "detail": self.detail(row) });
+        let test = |row: &Row<'_>| {
+            json!({
+                "name": row.name,
+                "passed": row.passed,
+                "points": row.points,
+                "earned": row.earned,
+                "hidden": row.hidden,
+                "detail": self.detail(row),
+            })
+        };
         let mut reply = json!({
             "status": self.status,
             "correct": self.verdict.map(|verdict| verdict.correct),
@@ -31,8 +41,8 @@ impl View<'_> {
             "summary": self.summary(),
         });
         // `json!` would copy each of these.
-        reply["messages"] = self.messages().iter().map(message).collect();
-        reply["tests"] = self.rows().iter().map(test).collect();
+        reply["messages"] = self.messages.iter().map(message).collect();
+        reply["tests"] = self.rows.iter().map(test).collect();
         reply["html"] = self.to_html().into();
         reply["blockpy"] = blockpy::fields(self);
         reply

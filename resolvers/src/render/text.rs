@@ -31,7 +31,7 @@ fn messages(view: &View<'_>, renderer: &Renderer) -> String {
         true => view.body(message),
         false => format!("{}\n{}", renderer.render(&[heading(message)]), view.body(message)),
     };
-    view.messages().iter().map(one).collect::<Vec<_>>().join("\n\n")
+    view.messages.iter().map(one).collect::<Vec<_>>().join("\n\n")
 }
 
 /// The title, and the student's line with its fault underlined.

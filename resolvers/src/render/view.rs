@@ -1,13 +1,14 @@
 //! What a student may see of an outcome. Every format for students is written from this alone.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 
-use pedalier_core::{Category, Component, Feedback, Outcome, Verdict, words};
+use pedalier_core::{Category, Component, Feedback, Location, Outcome, Verdict, words};
 use serde::Serialize;
 use strum::IntoStaticStr;
 
 use super::escape::{harmless, one_line};
-use super::quote::Quote;
+use super::quote::{Listing, Quote};
+use super::rows::{self, Row};
 
 /// What a student may see of an [`Outcome`]: no hidden case, muted feedback or instructor's note.
 ///
@@ -25,6 +26,10 @@ pub struct View<'a> {
     pub(super) status: Status,
     /// The grade, where there is one to show.
     pub(super) verdict: Option<Verdict>,
+    /// In reading order: section by section, and by importance within each.
+    pub(super) messages: Vec<Message<'a>>,
+    /// All that carries points. There are none without a grade.
+    pub(super) rows: Vec<Row<'a>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
@@ -57,17 +62,6 @@ pub(super) struct Message<'a> {
     pub quote: Option<Quote>,
 }
 
-/// A test case, a rule that has points, or a section that has neither.
-pub(super) struct Row<'a> {
-    pub name: String,
-    /// Whether the name is a call or the like, and not a phrase.
-    pub is_code: bool,
-    pub passed: bool,
-    pub points: f64,
-    pub hidden: bool,
-    pub detail: Option<&'a Component>,
-}
-
 impl<'a> View<'a> {
     /// The view of a graded submission.
     pub fn of(outcome: &'a Outcome) -> Self {
@@ -76,12 +70,17 @@ impl<'a> View<'a> {
             Some(_) => Status::Incorrect,
             None => Status::Ungraded,
         };
-        View { outcome, status, verdict: outcome.verdict }
+        View::new(outcome, status, outcome.verdict)
     }
 
     /// The view of code that was read but not run. It has messages and no grade.
     pub fn of_check(outcome: &'a Outcome) -> Self {
-        View { outcome, status: outcome.verdict.map_or(Status::Ungraded, |_| Status::Checked), verdict: None }
+        View::new(outcome, outcome.verdict.map_or(Status::Ungraded, |_| Status::Checked), None)
+    }
+
+    fn new(outcome: &'a Outcome, status: Status, verdict: Option<Verdict>) -> Self {
+        let rows = verdict.map(|verdict| rows::of(&outcome.report, verdict)).unwrap_or_default();
+        View { outcome, status, verdict, messages: Message::all(outcome), rows }
     }
 
     /// The submission's name.
@@ -99,14 +98,16 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The score and the count of tests, such as "score 40%, 2 of 5 tests pass".
+    /// The score and the count of tests, such as "score 40%, 2 of 5 tests passed".
     pub(super) fn figures(&self) -> Option<String> {
         let score = format!("score {}%", percent(self.verdict?.score));
         let tests = self.outcome.report.tests();
         let passed = tests.iter().filter(|test| test.passed).count();
+        let holds_back = self.rows.iter().any(|row| row.earned < 0.0);
+        let but = if holds_back && passed > 0 { ", but a problem holds points back" } else { "" };
         Some(match tests.len() {
             0 => score,
-            all => format!("{score}, {passed} of {} passed", words::count(all, "test")),
+            all => format!("{score}, {passed} of {} passed{but}", words::count(all, "test")),
         })
     }
 
@@ -119,69 +120,6 @@ impl<'a> View<'a> {
     /// The most important message.
     pub(super) fn main(&self) -> &'a Feedback {
         self.outcome.message()
-    }
-
-    /// The messages in reading order: section by section, and by importance within each.
-    pub(super) fn messages(&self) -> Vec<Message<'a>> {
-        let report = &self.outcome.report;
-        let mut shown: Vec<&Feedback> = self.outcome.messages.iter().collect();
-        shown.sort_by_cached_key(|shown| {
-            let section = shown.section.as_ref()?;
-            let scored = report.sections().iter().map(|(name, _)| name);
-            let named = report.feedback().iter().filter_map(|feedback| feedback.section.as_ref());
-            scored.chain(named).position(|name| name == section)
-        });
-        let message = |feedback: &'a Feedback| Message {
-            feedback,
-            tone: Tone::of(feedback),
-            title: in_section(&feedback.section, &feedback.heading()),
-            quote: feedback.location.as_ref().and_then(|location| Quote::of(report.submission(), location)),
-        };
-        shown.into_iter().map(message).collect()
-    }
-
-    /// All that carries points. There are none without a grade.
-    pub(super) fn rows(&self) -> Vec<Row<'a>> {
-        let Some(_) = self.verdict else { return Vec::new() };
-        let report = &self.outcome.report;
-        let tests = report.tests().iter().map(|test| Row {
-            name: in_section(&test.section, &test.name),
-            is_code: test.name.ends_with(')'),
-            passed: test.passed,
-            points: test.points,
-            hidden: test.hidden,
-            detail: Some(&test.detail).filter(|detail| !test.hidden && !detail.is_empty()),
-        });
-        let rules = report.feedback().iter().filter_map(|rule| {
-            let points = rule.performance.filter(|points| *points > 0.0)?;
-            let passed = !rule.is_failure();
-            let name = if rule.muted { Cow::Borrowed("A rule of the exercise") } else { rule.heading() };
-            let detail = [&rule.constraints, &rule.mistakes].into_iter().find(|words| !words.is_empty());
-            let detail = detail.filter(|_| !rule.muted);
-            Some(Row {
-                name: in_section(&rule.section, &name),
-                is_code: false,
-                passed,
-                points,
-                hidden: rule.muted,
-                detail,
-            })
-        });
-        let has_rows = |name: &String| {
-            let rules = report.feedback().iter().filter(|rule| rule.performance > Some(0.0));
-            let tests = report.tests().iter().map(|test| &test.section);
-            tests.chain(rules.map(|rule| &rule.section)).flatten().any(|section| section == name)
-        };
-        let sections =
-            report.sections().iter().filter(|(name, _)| !has_rows(name)).map(|(name, points)| Row {
-                name: one_line(name),
-                is_code: false,
-                passed: Verdict::of_section(report, name).correct,
-                points: *points,
-                hidden: false,
-                detail: None,
-            });
-        tests.chain(rules).chain(sections).collect()
     }
 
     /// How the student would refer to a line of the main file.
@@ -209,6 +147,29 @@ impl<'a> View<'a> {
 }
 
 impl<'a> Message<'a> {
+    fn all(outcome: &'a Outcome) -> Vec<Self> {
+        let report = &outcome.report;
+        let mut shown: Vec<&Feedback> = outcome.messages.iter().collect();
+        shown.sort_by_cached_key(|shown| {
+            let section = shown.section.as_ref()?;
+            let scored = report.sections().iter().map(|(name, _)| name);
+            let named = report.feedback().iter().filter_map(|feedback| feedback.section.as_ref());
+            scored.chain(named).position(|name| name == section)
+        });
+        let mut listings = BTreeMap::new();
+        let mut quote = |location: &'a Location| {
+            let file = report.submission().file(location.file.as_deref())?;
+            listings.entry(&location.file).or_insert_with(|| Listing::of(file)).quote(location)
+        };
+        let message = |feedback: &'a Feedback| Message {
+            feedback,
+            tone: Tone::of(feedback),
+            title: in_section(feedback.section.as_deref(), &feedback.heading()),
+            quote: feedback.location.as_ref().and_then(&mut quote),
+        };
+        shown.into_iter().map(message).collect()
+    }
+
     /// What is wrong, what was asked, and the idea behind it.
     pub fn statements(&self) -> impl Iterator<Item = &'a Component> + use<'a> {
         let Feedback { mistakes, constraints, misconceptions, .. } = self.feedback;
@@ -223,12 +184,6 @@ impl<'a> Message<'a> {
     /// Advice on how to work.
     pub fn advice(&self) -> Option<&'a Component> {
         Some(&self.feedback.metacognitives).filter(|advice| !advice.is_empty())
-    }
-}
-
-impl Row<'_> {
-    pub fn earned(&self) -> f64 {
-        if self.passed { self.points } else { 0.0 }
     }
 }
 
@@ -253,19 +208,12 @@ impl Tone {
     }
 }
 
-fn in_section(section: &Option<String>, name: &str) -> String {
-    match section {
-        Some(section) if !name.starts_with(section) => one_line(&format!("{section}: {name}")),
-        _ => one_line(name),
-    }
+/// A name on one line, after that of its section.
+pub(super) fn in_section(section: Option<&str>, name: &str) -> String {
+    section.map_or_else(|| one_line(name), |section| one_line(&format!("{section}: {name}")))
 }
 
 /// Only a full score shows as 100.
 fn percent(score: f64) -> f64 {
     (score * 100.0).round().min(if score < 1.0 { 99.0 } else { 100.0 })
-}
-
-/// Points to four places, without the noise of binary fractions.
-pub(super) fn rounded(points: f64) -> f64 {
-    (points * 1e4).round() / 1e4
 }

@@ -1,14 +1,15 @@
 //! The output of a `vpl_execution` in Moodle's Virtual Programming Lab.
 
 use super::RenderOptions;
-use super::view::{View, rounded};
+use super::rows::on_scale;
+use super::view::View;
 
 /// The top of the scale that VPL's own scripts assume.
 const DEFAULT_MAX: f64 = 10.0;
 
 pub(super) fn render(view: &View<'_>, options: &RenderOptions) -> String {
     let mut lines = vec!["<|--".to_owned(), format!("- {}", view.summary())];
-    for message in view.messages() {
+    for message in &view.messages {
         if message.title != view.heading() {
             lines.push(format!("- {}: {}", message.tone.word(), message.title));
         }
@@ -20,14 +21,13 @@ pub(super) fn render(view: &View<'_>, options: &RenderOptions) -> String {
             });
             lines.push(format!(">{}", quote.line()));
         }
-        lines.extend(view.body(&message).lines().map(comment));
+        lines.extend(view.body(message).lines().map(comment));
     }
-    let rows = view.rows();
-    if !rows.is_empty() {
+    if !view.rows.is_empty() {
         lines.push("- Tests".to_owned());
     }
-    for row in &rows {
-        lines.push(format!(">{}  {}", if row.passed { "Passed" } else { "Failed" }, row.name));
+    for row in &view.rows {
+        lines.push(format!(">{}  {}", row.result(), row.name));
         if !row.passed {
             lines.extend(view.detail(row).lines().map(|line| format!(">        {line}")));
         }
@@ -36,7 +36,7 @@ pub(super) fn render(view: &View<'_>, options: &RenderOptions) -> String {
     // With no grade line, VPL proposes no grade.
     if let Some(verdict) = view.verdict {
         let (least, most) = (options.min_points, options.max_points.unwrap_or(DEFAULT_MAX));
-        lines.push(format!("Grade :=>> {}", rounded(least + verdict.score * (most - least))));
+        lines.push(format!("Grade :=>> {}", on_scale(verdict.score, least, most)));
     }
     lines.join("\n") + "\n"
 }

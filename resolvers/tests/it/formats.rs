@@ -68,17 +68,6 @@ fn scores_take_the_platforms_scale() {
 }
 
 #[test]
-fn a_broken_rule_is_not_outweighed_by_passing_tests() {
-    let mut report = Report::new(Submission::from_code(CODE));
-    report.add(Feedback::new("uses_sum").constraint("Do not call `sum`."));
-    report.add_test(case("total([5])", true, false, "5"));
-    let outcome = outcome(report);
-    assert_eq!(json(Format::Gradescope, &outcome)["score"], 0.0);
-    assert_eq!(json(Format::PrairieLearn, &outcome)["score"], 0.0);
-    assert!(render(Format::JUnit, &outcome).contains("failures=\"1\""));
-}
-
-#[test]
 fn blockpy_gets_only_its_own_category_names() {
     let badges = [
         (Category::Syntax, "syntax"),
@@ -156,4 +145,12 @@ fn a_very_long_line_is_cut_around_its_fault() {
 fn a_line_with_nothing_to_quote_is_still_named() {
     let text = text_at(Submission::from_code("if x:\n\n"), 2);
     assert!(text.contains("answer.py:2"), "{text}");
+}
+
+#[test]
+fn a_line_of_a_file_that_is_not_utf8_is_quoted() {
+    let file = File::from_bytes("old.py", b"# coding: latin-1\r\nx = '\xe9'\rprint('\xe9', y)\n");
+    let at = Location { line: 3, span: Some(39..40), file: None };
+    let text = text_at(Submission::new("ada").with_main(file), at);
+    assert!(text.contains("old.py:3:1") && text.contains("3 | print('\u{fffd}', y)\n"), "{text}");
 }

@@ -1,6 +1,7 @@
 //! The resolvers and formats, on reports made by hand.
 
 mod formats;
+mod points;
 mod resolving;
 mod student_text;
 

@@ -62,6 +62,13 @@ fn scored_parts_keep_their_order_and_their_points() {
     );
     let earned: Vec<_> =
         results["tests"].as_array().unwrap().iter().map(|test| test["score"].clone()).collect();
-    assert_eq!(earned, [0.0, 0.0, 2.0]);
+    assert_eq!(earned, [0.0, 0.0, 2.0, -2.0]);
     assert_eq!(results["score"], 0.0, "a broken rule outside every part costs everything");
+}
+
+#[test]
+fn a_part_is_named_even_where_a_title_starts_like_it() {
+    let mut report = Report::new(Submission::from_code("x = 1"));
+    report.add(Feedback { section: Some("A".into()), ..Feedback::new("a_hidden_test_failed") });
+    assert!(render(Format::Text, &crate::outcome(report)).contains("A: A hidden test failed"));
 }
