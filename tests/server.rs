@@ -9,7 +9,7 @@ use std::thread;
 use std::time::Duration;
 
 use pedalier::prelude::*;
-use pedalier::server::{Exercises, MAX_BODY_BYTES, Options, Server};
+use pedalier::server::{Exercises, MAX_BODY_BYTES, MAX_FILES, MAX_HELD_BYTES, Options, Server};
 use serde_json::{Value, json};
 
 const GRADE: &str = "POST /api/exercises/hello/grade";
@@ -166,8 +166,18 @@ fn a_fault_of_the_grader_is_no_grade_and_stays_private() {
 fn bad_requests_get_a_reason() {
     let server = start(hello(), options());
     let huge = json!({ "code": "#".repeat(MAX_BODY_BYTES) }).to_string();
+    let with_files = |names: Vec<String>| {
+        json!({ "code": "x", "files": Value::from_iter(names.into_iter().map(|name| (name, ""))) })
+            .to_string()
+    };
+    let many = with_files((0..=MAX_FILES).map(|number| number.to_string()).collect());
+    let long = with_files(vec!["a".repeat(256)]);
     let cases = [
         (GRADE, "{", 400),
+        (GRADE, &many, 422),
+        (GRADE, &long, 422),
+        (GRADE, r#"{"code": "x", "files": {"a": "", "a/b": ""}}"#, 422),
+        (GRADE, r#"{"code": "x", "files": {"answer.py/b": ""}}"#, 422),
         (GRADE, r#"{"source": "x"}"#, 422),
         (GRADE, r#"{"code": "x", "attempt": 0}"#, 422),
         (GRADE, r#"{"code": "x", "files": {"../a.py": ""}}"#, 422),
@@ -276,6 +286,26 @@ fn a_full_queue_is_told_to_retry_and_does_not_hold_up_checks() {
 }
 
 #[test]
+fn bodies_that_are_still_arriving_take_bounded_room() {
+    let server = start(hello(), options());
+    let address = server.address();
+    let head = format!(
+        "{CHECK} HTTP/1.1\r\nHost: {address}\r\nContent-Type: application/json\r\n\
+         Expect: 100-continue\r\nContent-Length: {MAX_BODY_BYTES}\r\n\r\n"
+    );
+    let begin = |_| {
+        let mut stream = TcpStream::connect(address).unwrap();
+        stream.write_all(head.as_bytes()).unwrap();
+        stream.read_exact(&mut [0; "HTTP/1.1 100".len()]).unwrap();
+        stream
+    };
+    let uploads: Vec<_> = (0..MAX_HELD_BYTES / MAX_BODY_BYTES).map(begin).collect();
+    assert_eq!(post(address, CHECK, "print(1)").status, 503);
+    drop(uploads);
+    eventually("the room is given back", || post(address, CHECK, "print(1)").status == 200);
+}
+
+#[test]
 fn stopping_finishes_the_work_in_hand() {
     let (grader, begun, gate) = gated();
     let server = start(grader, options());
@@ -324,7 +354,10 @@ fn a_folder_is_reloaded_and_a_faulty_change_is_not() {
 fn a_folder_with_no_sound_grader_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
     let error = || Exercises::watch(folder.path(), Grader::build).err().unwrap().to_string();
+    fs::write(folder.path().join("grader.schema.json"), "{}").unwrap();
     assert!(error().contains("no graders here"));
     fs::write(folder.path().join("a.toml"), "titel = 'A'").unwrap();
     assert!(error().contains("a.toml") && error().contains("title"), "{}", error());
+    fs::write(folder.path().join("a.json"), "{}").unwrap();
+    assert!(error().contains("under one name"), "{}", error());
 }

@@ -4,28 +4,35 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use axum::body::HttpBody;
 use axum::extract::{DefaultBodyLimit, FromRequest, Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{map_request_with_state, map_response};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use pedalier_core::{File, Outcome, Submission};
+use pedalier_core::{File, Outcome, Submission, words};
 use pedalier_resolvers::View;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::access::{Access, check_host, check_origin, check_token};
 use super::exercises::Shelf;
 use super::lane::Lane;
 use super::refusal::Refusal;
-use super::{MAX_BODY_BYTES, READ_TIMEOUT, log, page};
+use super::{MAX_BODY_BYTES, MAX_FILES, MAX_HELD_BYTES, READ_TIMEOUT, log, page};
 use crate::ReadyGrader;
+
+/// The longest name that file systems take.
+const MAX_NAME_BYTES: usize = 255;
 
 struct Service {
     shelf: Shelf,
     runs: Lane,
     checks: Lane,
+    /// A permit for each byte that the bodies in hand may take.
+    room: Arc<Semaphore>,
 }
 
 type Shared = State<Arc<Service>>;
@@ -41,7 +48,7 @@ pub(super) fn router(shelf: Shelf, access: Arc<Access>, runs: Lane, checks: Lane
         .method_not_allowed_fallback(async || {
             Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "Use POST to grade or check, and GET for the rest.")
         })
-        .with_state(Arc::new(Service { shelf, runs, checks }))
+        .with_state(Arc::new(Service { shelf, runs, checks, room: Arc::new(Semaphore::new(MAX_HELD_BYTES)) }))
         .layer((
             map_request_with_state(access.clone(), check_origin),
             access.clone().cors(),
@@ -121,14 +128,19 @@ struct Answer {
     attempt: Option<NonZeroU32>,
     #[serde(default)]
     files: BTreeMap<String, String>,
+    /// Its share of [`MAX_HELD_BYTES`], given back when it is dropped.
+    #[serde(skip)]
+    _room: Option<OwnedSemaphorePermit>,
 }
 
-impl<S: Send + Sync> FromRequest<S> for Answer {
+impl FromRequest<Arc<Service>> for Answer {
     type Rejection = Refusal;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
-        match tokio::time::timeout(READ_TIMEOUT, Json::from_request(request, state)).await {
-            Ok(Ok(Json(answer))) => Ok(answer),
+    async fn from_request(request: Request, service: &Arc<Service>) -> Result<Self, Refusal> {
+        let size = request.body().size_hint().upper().unwrap_or(u64::MAX).min(MAX_BODY_BYTES as u64);
+        let room = service.room.clone().try_acquire_many_owned(size as u32).map_err(|_| Refusal::busy())?;
+        match tokio::time::timeout(READ_TIMEOUT, Json::from_request(request, service)).await {
+            Ok(Ok(Json(answer))) => Ok(Answer { _room: Some(room), ..answer }),
             Ok(Err(error)) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => {
                 let reason = format!("The submission is too large. The limit is {MAX_BODY_BYTES} bytes.");
                 Err(Refusal::new(error.status(), reason))
@@ -140,16 +152,31 @@ impl<S: Send + Sync> FromRequest<S> for Answer {
 }
 
 impl Answer {
-    fn submission(self, grader: &ReadyGrader) -> Result<Submission, Refusal> {
+    fn submission(&self, grader: &ReadyGrader) -> Result<Submission, Refusal> {
         let main = grader.settings().main.as_deref().unwrap_or("answer.py");
-        let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains(['\\', '\0']);
-        if let Some(name) = self.files.keys().find(|name| *name == main || !name.split('/').all(is_plain)) {
-            let reason = format!("`{name}` cannot name a file. Give a relative path other than `{main}`.");
-            return Err(Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, reason));
-        }
+        self.check_files(main).map_err(|reason| Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, reason))?;
         let submission = Submission::new(main).with_main(File::new(main, &self.code));
         let files = self.files.iter().map(|(name, text)| File::new(name, text));
         let submission = files.fold(submission, Submission::with_file);
         Ok(self.attempt.map(NonZeroU32::get).into_iter().fold(submission, Submission::with_attempt))
+    }
+
+    /// Refuses files that could not be written beside `main`.
+    fn check_files(&self, main: &str) -> Result<(), String> {
+        if self.files.len() > MAX_FILES {
+            return Err(format!("There are too many files. The limit is {MAX_FILES}."));
+        }
+        let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains(['\\', '\0']);
+        let is_file = |name: &str| name == main || self.files.contains_key(name);
+        let is_sound = |name: &str| {
+            name != main
+                && name.len() <= MAX_NAME_BYTES
+                && name.split('/').all(is_plain)
+                && !name.match_indices('/').any(|(end, _)| is_file(&name[..end]))
+        };
+        self.files.keys().find(|name| !is_sound(name)).map_or(Ok(()), |name| {
+            let name = words::shorten(name, MAX_NAME_BYTES);
+            Err(format!("`{name}` cannot name a file. Give a short relative path, other than `{main}`, that leads through no other file."))
+        })
     }
 }

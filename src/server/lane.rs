@@ -31,10 +31,8 @@ impl Lane {
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Refusal> {
-        let busy =
-            || Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again in a moment.");
-        let admitted = self.admitted.clone().try_acquire_owned().map_err(|_| busy())?;
-        let running = self.running.clone().acquire_owned().await.map_err(|_| busy())?;
+        let admitted = self.admitted.clone().try_acquire_owned().map_err(|_| Refusal::busy())?;
+        let running = self.running.clone().acquire_owned().await.map_err(|_| Refusal::busy())?;
         let done = self.threads.spawn_blocking(move || {
             let _places = (admitted, running);
             work()

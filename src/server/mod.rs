@@ -43,6 +43,13 @@ use self::lane::Lane;
 /// The most bytes in a request's body. A larger one is answered with 413.
 pub const MAX_BODY_BYTES: usize = 1 << 20;
 
+/// The most bytes in all the bodies that are arriving, waiting or being graded. A request that
+/// would pass it is answered with 503.
+pub const MAX_HELD_BYTES: usize = 128 * MAX_BODY_BYTES;
+
+/// The most further files in a request. More are answered with 422.
+pub const MAX_FILES: usize = 200;
+
 /// How long a client may take over a request's headers, and then over its body.
 pub const READ_TIMEOUT: Duration = Duration::from_secs(20);
 

@@ -13,6 +13,10 @@ impl Refusal {
     pub fn new(status: StatusCode, reason: impl Into<String>) -> Self {
         Refusal(status, reason.into())
     }
+
+    pub fn busy() -> Self {
+        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again in a moment.")
+    }
 }
 
 impl IntoResponse for Refusal {

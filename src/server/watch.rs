@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use pedalier_core::GraderError;
+use pedalier_core::{GraderError, words};
 use walkdir::WalkDir;
 
 use super::exercises::Shelf;
@@ -20,6 +20,9 @@ const INTERVAL: Duration = Duration::from_millis(500);
 const LOOKS_PER_RETRY: u32 = 10;
 
 const IN_FOLDER: &str = "grader.toml";
+
+/// Files that are often kept beside graders.
+const NOT_GRADERS: [&str; 3] = ["grader.schema.json", "Cargo.toml", "pyproject.toml"];
 
 type Build = dyn Fn(Grader) -> Result<ReadyGrader, GraderError> + Send;
 
@@ -47,10 +50,10 @@ impl Watcher {
     pub fn start(root: PathBuf, build: Box<Build>, shelf: &Shelf) -> Result<Watcher, GraderError> {
         let found = find(&root).map_err(|error| GraderError::new(error).within(root.display()))?;
         let mut known = BTreeMap::<String, Watched>::new();
-        for (id, path) in found {
+        for (id, files) in found {
             let watched = known.entry(id.clone()).or_default();
-            watched.seen = watched.stamp(&path);
-            let grader = watched.load(&path, &build);
+            watched.seen = watched.stamp(&files);
+            let grader = watched.load(&files, &build);
             shelf.write().extend(grader.map(|grader| (id, grader)));
         }
         let mut faults: Vec<_> = known.values().filter_map(|watched| watched.fault.clone()).collect();
@@ -80,16 +83,16 @@ impl Watcher {
             removed.iter().for_each(|_| log(format_args!("removed {id}")));
             stays
         });
-        for (id, path) in found {
+        for (id, files) in found {
             let watched = self.known.entry(id.clone()).or_default();
-            let stamp = watched.stamp(&path);
+            let stamp = watched.stamp(&files);
             // Half of a file can be a valid grader with no tests, so a change must first settle.
             let is_settled = std::mem::replace(&mut watched.seen, stamp) == watched.seen;
             if !is_settled || watched.seen == watched.loaded && (watched.fault.is_none() || self.looks > 0) {
                 continue;
             }
             let earlier = watched.fault.clone();
-            if let Some(grader) = watched.load(&path, &self.build) {
+            if let Some(grader) = watched.load(&files, &self.build) {
                 // The old grader stops its processes as it goes, which is no work for a lock.
                 let _old = shelf.write().insert(id.clone(), grader);
                 log(format_args!("loaded {id}"));
@@ -102,8 +105,8 @@ impl Watcher {
 }
 
 impl Watched {
-    fn stamp(&self, grader: &Path) -> Stamp {
-        let roots = self.named.iter().map(PathBuf::as_path).chain([grader]);
+    fn stamp(&self, files: &[PathBuf]) -> Stamp {
+        let roots = self.named.iter().chain(files);
         let entries =
             roots.flat_map(|root| WalkDir::new(root).follow_links(true).sort_by_file_name()).flatten();
         let stamp = |entry: walkdir::DirEntry| {
@@ -114,9 +117,15 @@ impl Watched {
     }
 
     /// The grader, unless it is faulty or its files changed while they were read.
-    fn load(&mut self, path: &Path, build: &Build) -> Option<Arc<ReadyGrader>> {
-        let built = Grader::load(path).and_then(build);
-        if self.stamp(path) != self.seen {
+    fn load(&mut self, files: &[PathBuf], build: &Build) -> Option<Arc<ReadyGrader>> {
+        let built = match files {
+            [file] => Grader::load(file).and_then(build),
+            _ => {
+                let names = words::list(files.iter().map(|file| file.display()), "and");
+                Err(GraderError::new(format!("{names} would be served under one name")).fix("rename one"))
+            }
+        };
+        if self.stamp(files) != self.seen {
             return None;
         }
         self.fault = built.as_ref().err().cloned();
@@ -124,27 +133,30 @@ impl Watched {
             let context = grader.pipeline().context();
             self.named = context.named_paths().iter().map(|named| context.path(named)).collect();
         }
-        self.loaded = self.stamp(path);
+        self.loaded = self.stamp(files);
         self.seen = self.loaded.clone();
         built.ok().map(Arc::new)
     }
 }
 
-/// The grader file of each exercise at `root`.
-fn find(root: &Path) -> io::Result<BTreeMap<String, PathBuf>> {
+/// The grader files at `root`, by the name of their exercise. There should be one of each name.
+fn find(root: &Path) -> io::Result<BTreeMap<String, Vec<PathBuf>>> {
     let root = &if root.join(IN_FOLDER).is_file() { root.join(IN_FOLDER) } else { root.to_owned() };
     let mut files = vec![root.clone()];
     if root.is_dir() {
         let grader_at = |path: PathBuf| {
-            let is_hidden = path.file_name()?.as_encoded_bytes().starts_with(b".");
+            let name = path.file_name()?.to_string_lossy();
+            let is_other = name.starts_with('.') || NOT_GRADERS.contains(&&*name);
             let file = if path.is_dir() { path.join(IN_FOLDER) } else { path };
             let is_grader = ["toml", "json"].contains(&file.extension()?.to_str()?);
-            (is_grader && !is_hidden && file.is_file()).then_some(file)
+            (is_grader && !is_other && file.is_file()).then_some(file)
         };
         files = root.read_dir()?.flatten().filter_map(|entry| grader_at(entry.path())).collect();
         files.sort();
     }
-    Ok(files.into_iter().map(|file| (id_of(&file), file)).collect())
+    let mut found = BTreeMap::<_, Vec<_>>::new();
+    files.into_iter().for_each(|file| found.entry(id_of(&file)).or_default().push(file));
+    Ok(found)
 }
 
 /// A grader file's name without its ending, or its folder's name if it is `grader.toml`.

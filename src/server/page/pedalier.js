@@ -26,15 +26,15 @@
       return this.#call(this.#path(""));
     }
 
-    /** Reads the code without running it. It leaves the pane alone. */
+    /** Reads the code without running it. It leaves the pane alone, and counts as no attempt. */
     check(code, more = {}) {
-      return this.#call(this.#path("/check"), { code, ...more });
+      return this.#call(this.#path("/check"), { code, attempt: this.#attempt(), ...more });
     }
 
     /** Grades the code and shows the result. Attempts are counted unless `more` gives one. */
     async grade(code, more = {}) {
       const { exercise, pane } = this;
-      const attempt = (this.#attempts.get(exercise) ?? 0) + 1;
+      const attempt = this.#attempt();
       const call = (this.#latest = this.#call(this.#path("/grade"), { code, attempt, ...more }, MOST_TRIES));
       const isWanted = () => this.#latest === call && this.exercise === exercise;
       pane?.setAttribute("aria-busy", "true");
@@ -55,6 +55,10 @@
     show(reply) {
       if (this.pane) this.pane.innerHTML = reply.html;
       this.onLine?.(reply.blockpy.DATA.location?.line ?? null);
+    }
+
+    #attempt() {
+      return (this.#attempts.get(this.exercise) ?? 0) + 1;
     }
 
     #path(action) {
