@@ -1,4 +1,4 @@
-//! Grading for Gradescope and VPL through the program, as those platforms run it.
+//! Grading for Gradescope, VPL and PrairieLearn through the program, as those platforms run it.
 #![cfg(all(feature = "cli", target_os = "linux", target_arch = "x86_64"))]
 
 use std::fs;
@@ -103,6 +103,44 @@ fn a_path_that_would_not_exist_on_gradescope_is_refused() {
         .unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("relative to the grader"));
     assert!(!course.path().join("autograder.zip").exists());
+}
+
+/// Runs the script under a heading of the manual, in `folder`, which also stands for `/grade`.
+fn follow_the_manual(heading: &str, folder: &Path, and_then: &str) -> String {
+    let section = include_str!("../docs/formats.md").split_once(heading).unwrap().1;
+    let script = section.split("```").nth(1).unwrap().strip_prefix("sh").unwrap().replace("/grade/", "./");
+    let programs = Path::new(PEDALIER).parent().unwrap().display();
+    let path = format!("{programs}:{}", std::env::var("PATH").unwrap());
+    succeeds(Command::new("bash").args(["-c", &(script + and_then)]).env("PATH", path).current_dir(folder))
+}
+
+#[test]
+fn the_script_for_vpl_grades_all_of_a_students_files() {
+    let course = course();
+    let environment = "export VPL_GRADEMIN=0 VPL_GRADEMAX=20 VPL_SUBFILES='wages.py -my pay.py'
+        export VPL_SUBFILE0=wages.py VPL_SUBFILE1='-my pay.py'\n";
+    let files =
+        [("vpl_environment.sh", environment), ("wages.py", RIGHT), ("-my pay.py", "from wages import pay")];
+    write(&course.path().join("pay"), &files);
+    let output = follow_the_manual("## Moodle VPL", &course.path().join("pay"), "./vpl_execution");
+    assert!(output.ends_with("\nGrade :=>> 20\n"), "{output}");
+}
+
+#[test]
+fn the_script_for_prairielearn_succeeds_even_without_a_grade() {
+    let results = |files: &[(&str, &str)]| {
+        let course = course();
+        fs::rename(course.path().join("pay"), course.path().join("tests")).unwrap();
+        write(course.path(), &[("student/answer.py", HALF_RIGHT)]);
+        write(course.path(), files);
+        follow_the_manual("## PrairieLearn", course.path(), "");
+        let results = fs::read(course.path().join("results/results.json")).unwrap();
+        let results: Value = serde_json::from_slice(&results).unwrap();
+        (results["gradable"].as_bool(), results["score"].as_f64())
+    };
+    assert_eq!(results(&[]), (Some(true), Some(0.5)));
+    assert_eq!(results(&[("student/other.py", RIGHT)]), (Some(false), None));
+    assert_eq!(results(&[("tests/grader.toml", "titel = 'Pay'")]), (Some(false), None));
 }
 
 #[test]
