@@ -5,17 +5,11 @@ use std::io;
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
-use pedalier_core::{File, Student};
+use pedalier_core::Student;
 use regex::Regex;
-use yaml_rust2::{Yaml, YamlLoader};
 
 use super::store::{Child, Locator, Store, join};
-use super::{Entry, Named, cannot_list};
-
-const GRADESCOPE_METADATA: &str = "submission_metadata.yml";
-
-/// Gradescope's metadata holds every student's test output.
-const LARGEST_METADATA: u64 = 512 << 20;
+use super::{Entry, Named, cannot_list, gradescope};
 
 /// What a platform's name for a file or folder says.
 struct Claim<'a> {
@@ -32,14 +26,14 @@ pub(super) fn take_students(
     folder: &str,
     children: &mut Vec<Child>,
 ) -> io::Result<Vec<Entry>> {
-    let submitters = match children.iter().any(|child| &*child.name == GRADESCOPE_METADATA) {
-        true => gradescope_submitters(store, folder)?,
+    let submitters = match children.iter().any(|child| &*child.name == gradescope::METADATA) {
+        true => gradescope::submitters(store, folder)?,
         false => IndexMap::new(),
     };
     let from_canvas = is_canvas(store, children);
     let mut students: IndexMap<String, Named> = IndexMap::new();
     children.retain(|child| {
-        if &*child.name == GRADESCOPE_METADATA {
+        if &*child.name == gradescope::METADATA {
             return false;
         }
         let gradescope =
@@ -121,30 +115,4 @@ fn is_canvas(store: &Store, children: &[Child]) -> bool {
     let several = names.values().any(|name| name == "anon" || Some(name) != names.values().next());
     let named_by_canvas = store.id("").contains("submissions") && names.len() == 1 && attachments.len() < 10;
     2 * attachments.len() > children.len() && (several || named_by_canvas && matches!(store, Store::Zip(_)))
-}
-
-/// Each submission folder's students. A team's names are joined.
-fn gradescope_submitters(store: &Store, folder: &str) -> io::Result<IndexMap<String, Student>> {
-    let bytes = store.read(&Locator::Path(join(folder, GRADESCOPE_METADATA)), &mut { LARGEST_METADATA })?;
-    let faulty = |why: &dyn std::fmt::Display| {
-        io::Error::other(format!("`{GRADESCOPE_METADATA}` cannot be read: {why}"))
-    };
-    let file = File::from_bytes("", &bytes);
-    let documents = YamlLoader::load_from_str(file.text().ok_or_else(|| faulty(&"it is not UTF-8 text"))?)
-        .map_err(|error| faulty(&error))?;
-    let folders =
-        documents.first().and_then(Yaml::as_hash).ok_or_else(|| faulty(&"it lists no submissions"))?;
-    let student = |about: &Yaml| {
-        let joined = |key: &str| {
-            let values = about[":submitters"].as_vec().into_iter().flatten().map(|person| &person[key]);
-            // A blank keeps its place, so that a team's IDs stay in step with its addresses.
-            let text = |value: &Yaml| {
-                value.as_str().map(str::to_owned).or(value.as_i64().map(|number| number.to_string()))
-            };
-            let texts: Vec<String> = values.map(|value| text(value).unwrap_or_default()).collect();
-            if texts.iter().all(String::is_empty) { String::new() } else { texts.join(" & ") }
-        };
-        Student { name: joined(":name"), id: joined(":sid"), email: joined(":email"), late: false }
-    };
-    Ok(folders.iter().filter_map(|(name, about)| Some((name.as_str()?.to_owned(), student(about)))).collect())
 }

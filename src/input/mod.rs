@@ -13,6 +13,7 @@
 mod archive;
 mod assemble;
 mod exports;
+mod gradescope;
 mod layout;
 mod notebook;
 mod progsnap;

@@ -92,6 +92,21 @@ fn gradescope_names_come_from_its_metadata() {
     assert_eq!(rows(&desk, "export.zip"), ["Student One & Student Two|007 & 8|0.5", "Student Three||null"]);
 }
 
+#[test]
+fn each_member_of_a_gradescope_team_is_found_in_the_gradebook() {
+    let desk = Desk::new();
+    let metadata = "submission_1:\n  :results: {tests: [{':name': &who Ann}]}\n  :submitters:\n  \
+        - {':name': *who, ':sid': ~, ':email': ann@example.edu}\n  - {':name': Bo, ':sid': 007, ':email': bo@example.edu}\n";
+    desk.write("all/submission_metadata.yml", metadata).write("all/submission_1/hello.py", HALF);
+    assert_eq!(rows(&desk, "all"), ["Ann & Bo| & 007|0.5"]);
+    let titles = "Student,ID,SIS User ID,SIS Login ID,Lab (1)\nPoints Possible,,,,8\n";
+    desk.write("canvas.csv", format!("{titles}Ann,1,,Ann@example.edu,\nBo,2,007,bo,\nCy,3,7,cy,\n"));
+    assert_says(
+        &desk.run("grade grader.toml all --gradebook canvas.csv").stdout,
+        &["edu,4\n", "bo,4\n", "cy,\n"],
+    );
+}
+
 const EVENTS: &str = "\u{feff}EventType,EventID,SubjectID,ToolInstances,CodeStateID,ProblemID\r\n\
     Run.Program,1,s1,t,a,hello\r\nSubmit,2,s1,t,b,hello\r\nSubmit,3,s1,t,a,hello\r\nSubmit,4,s2,t,a,other\r\n";
 
