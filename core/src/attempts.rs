@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Component, Feedback};
+use crate::{Category, Component, Feedback, Part};
 
 const TAKE_A_BREAK: &str = "You have tried this many times in a row. Take a short break, then follow your \
     program by hand on one small example, or ask for help.";
@@ -27,7 +27,12 @@ impl Attempts {
     pub(crate) fn apply(&self, attempt: u32, messages: &mut [Feedback]) {
         if let Some(locked) = self.hints_from.iter().position(|from| attempt < *from) {
             for message in messages.iter_mut() {
+                let was_named = names_its_line(message);
                 message.hints = Component::List(message.hints.items().iter().take(locked).cloned().collect());
+                // A wrong result has no line of its own, so its place would give away the hint.
+                if message.category == Category::Specification && was_named && !names_its_line(message) {
+                    message.location = None;
+                }
             }
         }
         if let Some(first) = messages.first_mut()
@@ -38,4 +43,9 @@ impl Attempts {
                 .push(self.stuck_message.clone().map_or(Component::from(TAKE_A_BREAK), Component::from));
         }
     }
+}
+
+fn names_its_line(message: &Feedback) -> bool {
+    let mut parts = message.components().into_iter().flat_map(Component::parts);
+    message.line().is_some_and(|line| parts.any(|part| part == Part::Line(line)))
 }

@@ -50,9 +50,11 @@ impl Outcome {
             Some(_) => resolver.resolve(&report).into_iter().map(as_shown).collect(),
             None => Vec::new(),
         };
-        // Praise alone would tell a student with a wrong answer that all is well.
+        // Praise alone would tell a student with a wrong answer that all is well, and advice alone
+        // would pass for the reason.
         let misleads = verdict.is_some_and(|verdict| !verdict.correct)
-            && messages.iter().all(|one| one.category >= Category::Positive);
+            && (messages.iter().all(|one| one.category >= Category::Positive)
+                || !report.feedback().iter().any(|one| one.is_failure() && !one.muted));
         if messages.is_empty() || misleads {
             messages.insert(0, Feedback { tool: Cow::Borrowed("resolver"), ..summary(verdict, &report) });
         }

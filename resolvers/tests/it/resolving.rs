@@ -1,4 +1,6 @@
-use pedalier_core::{Category, Feedback, Outcome, Report, Resolver, Submission};
+use pedalier_core::{
+    Attempts, Category, Feedback, Outcome, Part, PipelineBuilder, Report, Resolver, Submission, message,
+};
 use pedalier_resolvers::{Fcfs, Format, Full, Sectional};
 
 use crate::render;
@@ -71,4 +73,27 @@ fn a_part_is_named_even_where_a_title_starts_like_it() {
     let mut report = Report::new(Submission::from_code("x = 1"));
     report.add(Feedback { section: Some("A".into()), ..Feedback::new("a_hidden_test_failed") });
     assert!(render(Format::Text, &crate::outcome(report)).contains("A: A hidden test failed"));
+}
+
+#[test]
+fn advice_is_not_shown_as_the_reason_for_a_muted_failure() {
+    let mut report = Report::new(Submission::from_code("x = 1"));
+    report.add(Feedback::new("quiet").muted());
+    report.add(Feedback::new("short_name").category(Category::Style));
+    assert_eq!(crate::json(Format::BlockPy, &crate::outcome(report))["LABEL"], "Not right yet");
+}
+
+#[test]
+fn the_line_that_a_locked_hint_names_is_not_highlighted() {
+    let mut tools = PipelineBuilder::default();
+    tools.adjustments.attempts = Attempts { hints_from: vec![2], ..Attempts::default() };
+    let pipeline = tools.build().unwrap();
+    let is_highlighted = |category, attempt| {
+        let mut report = pipeline.report(Submission::from_code("x = 1").with_attempt(attempt));
+        let hint = message!("Change {line}.", line = Part::Line(1));
+        report.add(Feedback::new("wrong").category(category).at(1).hint(hint));
+        crate::outcome(report).message().line().is_some()
+    };
+    assert_eq!([1, 2].map(|attempt| is_highlighted(Category::Specification, attempt)), [false, true]);
+    assert!(is_highlighted(Category::Syntax, 1), "an error has a line of its own");
 }
