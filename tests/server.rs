@@ -361,3 +361,11 @@ fn a_folder_with_no_sound_grader_is_an_error() {
     fs::write(folder.path().join("a.json"), "{}").unwrap();
     assert!(error().contains("under one name"), "{}", error());
 }
+
+#[test]
+fn every_example_that_is_found_is_served() {
+    let examples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
+    let folders = fs::read_dir(&examples).unwrap().map(|entry| entry.unwrap().path());
+    let found = folders.filter(|folder| folder.join("grader.toml").exists()).count();
+    assert_eq!(Exercises::watch(examples, Grader::build).unwrap().ids().len(), found);
+}

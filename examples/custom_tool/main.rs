@@ -1,5 +1,5 @@
 //! A third party's tool. This program is the `pedalier` command with one more `type` of tool:
-//! `cargo run --example custom_tool -- test examples/custom_tool/grader.toml`
+//! `cargo run --example custom_tool -- test examples/custom_tool/flat.toml`
 
 use pedalier::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -78,7 +78,7 @@ fn every_example_grader_file_passes_its_own_test() {
     let graders: Vec<_> =
         listing("examples").map(|folder| folder.join("grader.toml")).filter(|path| path.exists()).collect();
     assert!(graders.len() >= 3);
-    for grader in graders.iter().filter(|path| !path.parent().unwrap().ends_with("custom_tool")) {
+    for grader in &graders {
         let output = Desk::new().command("test").arg(grader).output().unwrap();
         assert!(output.status.success(), "{}: {output:?}", grader.display());
     }
