@@ -4,22 +4,41 @@ const INDENT = "    ";
 const KEYWORDS =
   "False None True and as assert async await break class continue def del elif else except finally " +
   "for from global if import in is lambda nonlocal not or pass raise return try while with yield";
-const TOKEN = new RegExp(
-  [
-    /(?<comment>#.*)/,
-    /(?<string>"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)/,
-    new RegExp(`(?<keyword>\\b(?:${KEYWORDS.replaceAll(" ", "|")})\\b)`),
-    /(?<number>\b\d[\w.]*)/,
-    /(?<plain>\w+|\s+|[^])/,
-  ]
-    .map((part) => part.source)
-    .join("|"),
-  "g",
-);
+const COLOURED = {
+  comment: /#.*/,
+  string: /"""[^]*?(?:"""|$)|'{3}[^]*?(?:'{3}|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/,
+  keyword: new RegExp(`\\b(?:${KEYWORDS.replaceAll(" ", "|")})\\b`),
+  number: /\b\d[\w.]*/,
+};
+const KINDS = Object.keys(COLOURED);
+const TOKEN = new RegExp([...Object.values(COLOURED), /\w+|\s+|[^]/].map(({ source }) => `(${source})`).join("|"), "g");
+
+/** Each line of the code as one string, with a line end and the number of its kind before each token. */
+function tokenised(code) {
+  const lines = [""];
+  for (const match of code.matchAll(TOKEN)) {
+    const kind = match.findLastIndex(Boolean);
+    for (const [index, text] of match[0].split("\n").entries()) {
+      if (index > 0) lines.push("");
+      lines[lines.length - 1] += `\n${kind}${text}`;
+    }
+  }
+  return lines;
+}
+
+function row(line) {
+  const row = document.createElement("div");
+  for (const token of line.split("\n").slice(1)) {
+    const [className, textContent] = [KINDS[token[0] - 1], token.slice(1)];
+    row.append(className ? Object.assign(document.createElement("span"), { className, textContent }) : textContent);
+  }
+  return row;
+}
 
 export class Editor {
   #area;
   #lines;
+  #painted = [];
   #tabLeaves = false;
 
   constructor(area, lines) {
@@ -58,17 +77,22 @@ export class Editor {
     if (row) frame.scrollTop = row.offsetTop - frame.clientHeight / 2;
   }
 
+  /** Replaces only the rows that changed, so that typing stays quick in a long program. */
   #paint() {
-    const rows = [document.createElement("div")];
-    for (const match of this.code.matchAll(TOKEN)) {
-      const kind = Object.keys(match.groups).find((name) => match.groups[name]);
-      for (const [index, textContent] of match[0].split("\n").entries()) {
-        if (index > 0) rows.push(document.createElement("div"));
-        const span = () => Object.assign(document.createElement("span"), { className: kind, textContent });
-        rows.at(-1).append(kind === "plain" ? textContent : span());
-      }
-    }
-    this.#lines.replaceChildren(...rows);
+    const [old, lines] = [this.#painted, tokenised(this.code)];
+    const most = Math.min(old.length, lines.length);
+    let [head, tail] = [0, 0];
+    while (head < most && old[head] === lines[head]) head++;
+    while (head + tail < most && old.at(-1 - tail) === lines.at(-1 - tail)) tail++;
+    const changed = new Range();
+    changed.setStart(this.#lines, head);
+    changed.setEnd(this.#lines, old.length - tail);
+    changed.deleteContents();
+    const rows = new DocumentFragment();
+    for (const line of lines.slice(head, lines.length - tail)) rows.append(row(line));
+    changed.insertNode(rows);
+    this.#painted = lines;
+    this.mark(null);
   }
 
   #onKey(event) {
