@@ -1,4 +1,4 @@
-//! Packaging and serving a Rust script. Given a command, this program is the script.
+//! Packaging and serving a Rust script. Where `AS_SCRIPT` is set, this program is the script.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -9,11 +9,13 @@ use std::{env, fs};
 use pedalier::prelude::*;
 use serde_json::{Value, json};
 
+const AS_SCRIPT: &str = "AS_SCRIPT";
+
 /// Passes one test of two, and only if it can read the grader's file.
 const ANSWER: &str = "def pay():\n    return int(open('rate.txt').read())\n";
 
 fn main() -> ExitCode {
-    if env::args().nth(1).is_some_and(|word| ["package", "grade", "serve"].contains(&&*word)) {
+    if env::var_os(AS_SCRIPT).is_some() {
         return Grader::new("Pay")
             .folder("pay")
             .settings(|settings| settings.files.push("rate.txt".into()))
@@ -32,7 +34,7 @@ fn main() -> ExitCode {
 
 fn script(course: &Path, words: &str) -> Command {
     let mut command = Command::new(env::current_exe().unwrap());
-    command.args(words.split(' ')).current_dir(course);
+    command.args(words.split(' ')).env(AS_SCRIPT, "1").current_dir(course);
     command
 }
 
@@ -44,7 +46,7 @@ fn is_packaged_with_its_files(course: &Path) {
     fs::create_dir(root.path().join("submission")).unwrap();
     fs::write(root.path().join("submission/answer.py"), ANSWER).unwrap();
     for step in ["source/setup.sh", "source/run_autograder"] {
-        let output = Command::new("bash").arg(step).current_dir(&root).output().unwrap();
+        let output = Command::new("bash").arg(step).env(AS_SCRIPT, "1").current_dir(&root).output().unwrap();
         assert!(output.status.success(), "{step}: {output:?}");
     }
     let results = fs::read(root.path().join("results/results.json")).unwrap();
