@@ -60,12 +60,14 @@ const INHERITED: [&str; 9] = [
 ];
 
 /// Variables that the interpreter reads as it starts.
-const FIXED: [(&str, &str); 4] = [
+const FIXED: [(&str, &str); 5] = [
     ("PYTHONHASHSEED", "0"),
     ("PYTHONSAFEPATH", "1"),
     ("PYTHONCOERCECLOCALE", "0"),
     // Each further arena would reserve much of the memory limit for one thread.
     ("MALLOC_ARENA_MAX", "1"),
+    // Otherwise every child looks up again the C functions that the worker never called.
+    ("LD_BIND_NOW", "1"),
 ];
 
 /// The Python that a name led to.
