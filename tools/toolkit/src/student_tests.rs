@@ -74,6 +74,9 @@ pub struct StudentTests {
     /// Wrong versions, on each of which a test must fail that passes on the student's own.
     #[serde(default)]
     broken: Vec<Broken>,
+    /// The lines to type in, for a program that asks for input before its tests run.
+    #[serde(default)]
+    input: Vec<String>,
     #[serde(flatten)]
     rule: Rule,
 }
@@ -137,6 +140,12 @@ impl StudentTests {
         StudentTests { coverage: percent.into(), ..self }
     }
 
+    /// Sets the lines to type in, for a program that asks for input before its tests run.
+    #[must_use]
+    pub fn input(self, lines: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        StudentTests { input: lines.into_iter().map(Into::into).collect(), ..self }
+    }
+
     /// Requires a test to fail on this wrong version, and gives `hint` if none does.
     #[must_use]
     pub fn catches(mut self, code: impl Into<String>, hint: impl Into<String>) -> Self {
@@ -156,7 +165,7 @@ impl StudentTests {
             .filter(|(index, file)| *index == 0 || is_test(file.name()));
         let files: Vec<_> = files.filter_map(|(_, file)| Some([file.name(), file.text()?])).collect();
         let mut sandbox = report.sandbox();
-        sandbox.replace_code("pass").mock_module("pedalier_student_tests", DRIVER);
+        sandbox.replace_code("pass").mock_module("pedalier_student_tests", DRIVER).queue_input(&self.input);
         if self.coverage > 0.0 && broken.is_none() {
             sandbox.track_coverage();
         }
@@ -203,10 +212,10 @@ impl StudentTests {
         }
         Ok(missed.first().map(|first| {
             let mistake = message!(
-                "Your tests were run on {all} of `{name}` with a bug put in on purpose. They did not notice {missed}.",
-                all = count(self.broken.len(), "version"),
-                name = &self.function,
-                missed = count(missed.len(), "bug"),
+                "Your tests still pass when a bug is put into `{name}` on purpose. They catch {caught} of the {all} tried.",
+name = &self.function,
+caught = self.broken.len() - missed.len(),
+all = count(self.broken.len(), "bug"),
             );
             let hint = first.hint.as_deref().unwrap_or("Test each kind of case that the task describes, and the borders between them.");
             UNCAUGHT.feedback().mistake(mistake).hint(hint.to_owned())

@@ -36,6 +36,12 @@ class _Anything:
     def __float__(self) -> float:
         return 0.0
 
+    def __index__(self) -> int:
+        return 0
+
+    def __len__(self) -> int:
+        return 2
+
     def _same(self, *_: object, **__: object) -> "Any":
         return self
 
@@ -44,6 +50,7 @@ class _Anything:
 
     __call__ = __getitem__ = __enter__ = __neg__ = __round__ = __abs__ = _same
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = _same
+    __lt__ = __le__ = __gt__ = __ge__ = __floordiv__ = __mod__ = __pow__ = _same
     __setitem__ = __exit__ = _nothing
 
     def __format__(self, _: str) -> str:
@@ -68,6 +75,15 @@ def _value(item: "Any") -> "Any":
 
 def _is_table(values: "list[Any]") -> bool:
     return bool(values) and isinstance(values[0], (list, tuple))
+
+
+def _is_dotted(style: str, options: "dict[str, Any]") -> bool:
+    """Whether `plot` draws no line. A style such as "ro" is a marker and perhaps a colour."""
+    line = options.get("linestyle", options.get("ls"))
+    if line is not None:
+        return str(line).strip().lower() in ("", "none")
+    marker = style.strip("bgrcmykw")
+    return len(style) <= 2 and len(marker) == 1 and marker in ".,ov^<>12348spP*hH+xXDd|_"
 
 
 class _Axes(_Anything):
@@ -104,13 +120,7 @@ class _Axes(_Anything):
             count = 2 if len(rest) > 1 and (options.get("data") or not isinstance(rest[1], str)) else 1
             (x, y), rest = [None, *rest[:count]][-2:], rest[count:]
             style = rest.pop(0) if rest and isinstance(rest[0], str) else ""
-            has_marker = len(style) <= 3 and style[:1] != "C" and bool(set(style) & set(".,ov^<>sp*hH+xXDd"))
-            line = options.get("linestyle", options.get("ls", "-"))
-            is_dotted = (has_marker and not set(style) & set("-:")) or str(line).strip().lower() in (
-                "",
-                "none",
-            )
-            self._add("scatter" if is_dotted else "line", x, y, options)
+            self._add("scatter" if _is_dotted(style, options) else "line", x, y, options)
             lines.append(_Anything())
         return lines
 
@@ -333,6 +343,12 @@ class _RestOfMatplotlib:
         vars(module)["__getattr__"] = _Anything().__getattr__
 
 
+def _of_matplotlib(name: str) -> "Any":
+    if name in ("plot", "scatter", "bar", "hist", "pie", "show", "title", "xlabel", "ylabel", "subplots"):
+        raise AttributeError(f"module 'matplotlib' has no attribute '{name}'")
+    return getattr(_Anything(), name)
+
+
 _DRAWING = "plot step stem semilogx semilogy loglog errorbar scatter bar barh hist boxplot pie"
 for _name in _DRAWING.split():
     globals()[_name] = _on(gca, _name)
@@ -344,4 +360,4 @@ subplot = subplot2grid = axes = _on(gcf, "add_subplot")
 cla = clf
 __all__ = [name for name in [*globals(), *_IGNORED.split()] if name[0].islower() and name != "sys"]
 sys.meta_path.insert(0, _RestOfMatplotlib())
-_RestOfMatplotlib().exec_module(sys.modules["matplotlib"])
+vars(sys.modules["matplotlib"])["__getattr__"] = _of_matplotlib

@@ -43,14 +43,26 @@ def is_check(node: ast.AST) -> bool:
 
 class Rewriter(ast.NodeTransformer):
     def __init__(self, subject: str) -> None:
-        self.subject = subject
+        self.subject, self.in_helper = subject, False
 
     def visit(self, node: ast.AST) -> "Any":
         is_subject = isinstance(node, (ast.FunctionDef, ast.ClassDef)) and node.name == self.subject
         return node if is_subject else super().visit(node)
 
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        """A function that never names the subject may be no test, so its `assert` still raises."""
+        was_helper = self.in_helper
+        names = (getattr(part, "id", getattr(part, "attr", "")) for part in ast.walk(node))
+        self.in_helper = self.subject not in names and not node.name.startswith("test")
+        self.generic_visit(node)
+        self.in_helper = was_helper
+        return node
+
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
         test = node.test
+        if self.in_helper:
+            node.test = hook("counted", node, test)
+            return node
         if isinstance(test, ast.Compare) and [type(op) for op in test.ops] == [ast.Eq]:
             call = hook("same", node, test.left, test.comparators[0])
         else:
@@ -110,14 +122,14 @@ class Scope:
             if error or len(tests.checks) == self.before:
                 tests.record(line, not error, str(error or ""))
             return True
-        in_test = self.role == "testing"
+        in_test = self.role == "testing" or isinstance(error, AssertionError)
         while trace:
             code = trace.tb_frame.f_code
             if code.co_filename == tests.path and code.co_name.startswith(("test", "<module>")):
                 line, in_test = trace.tb_lineno, in_test or code.co_name != "<module>"
             trace = trace.tb_next
         if in_test and isinstance(error, Exception) and not isinstance(error, EOFError):
-            tests.record(line, False, f"{type(error).__name__}: {error}")
+            tests.record(line, False, f"{type(error).__name__}: {error}".removesuffix(": "))
         tests.swap()
         return True
 
@@ -164,6 +176,11 @@ class Tests:
 
     def holds(self, line: int, value: object) -> None:
         self.record(line, bool(value), "")
+
+    def counted(self, line: int, value: object) -> object:
+        if value:
+            self.record(line, True, "")
+        return value
 
     def same(self, line: int, left: object, right: object) -> None:
         passed = bool(left == right)

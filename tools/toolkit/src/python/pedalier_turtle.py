@@ -11,12 +11,12 @@ if TYPE_CHECKING:
 # What draws nothing that is recorded. Any other name fails, as it would for real.
 _IGNORED_BY_TURTLE = """
 begin_poly clearstamp clearstamps end_poly get_poly get_shapepoly hideturtle ht isvisible onclick ondrag
-onrelease resizemode settiltangle setundobuffer shape shapesize shapetransform shearfactor showturtle speed
+onrelease resizemode settiltangle setundobuffer shape shapesize shapetransform shearfactor showturtle
 st stamp tilt tiltangle turtlesize undobufferentries
 """
 _IGNORED_BY_SCREEN = """
-addshape bgcolor bgpic bye delay done exitonclick getcanvas getshapes listen mainloop onclick onkey
-onkeypress onkeyrelease onscreenclick ontimer register_shape screensize setup setworldcoordinates title
+addshape bgcolor bgpic bye delay done exitonclick getshapes listen mainloop onclick onkey
+onkeypress onkeyrelease onscreenclick ontimer register_shape setup setworldcoordinates title
 tracer update
 """
 _ALIASES = {
@@ -92,6 +92,13 @@ class Vec2D(tuple):  # type: ignore[type-arg]
         return f"({self[0]:.2f},{self[1]:.2f})"
 
 
+class _Canvas:
+    """Accepts any call on the window."""
+
+    def __getattr__(self, _: str) -> "Any":
+        return lambda *_, **__: self
+
+
 class TurtleScreen:
     _mode = "standard"
     _scale: float = 1.0
@@ -119,6 +126,12 @@ class TurtleScreen:
         return 800
 
     window_height = window_width
+
+    def screensize(self, *_: object, **__: object) -> "tuple[int, int]":
+        return 400, 300
+
+    def getcanvas(self) -> "_Canvas":
+        return _Canvas()
 
     def textinput(self, title: str, prompt: str) -> str:
         return input(prompt)
@@ -152,43 +165,44 @@ class Turtle:
     screen = _screen
 
     def __init__(self, *_: object, **__: object) -> None:
-        self._unit = 1.0
+        self.__unit = 1.0
         self.reset()
         _turtles.append(self)
 
     def reset(self) -> None:
-        self._at, self._angle = Vec2D(0.0, 0.0), 90.0 if _screen._mode == "logo" else 0.0
-        self._down, self._width, self._pen, self._fill = True, 1.0, "black", "black"
-        self._filling = False
+        self.__at, self.__angle = Vec2D(0.0, 0.0), 90.0 if _screen._mode == "logo" else 0.0
+        self.__down, self.__width, self.__pen, self.__fill = True, 1.0, "black", "black"
+        self.__filling = False
+        self.speed(3)
         self.clear()
 
     def clear(self) -> None:
         self._marks: list[tuple[object, ...]] = []
-        self._history: list[tuple[int, Vec2D, float]] = []
+        self.__history: list[tuple[int, Vec2D, float]] = []
 
     def _remember(self) -> None:
-        self._history.append((len(self._marks), self._at, self._angle))
+        self.__history.append((len(self._marks), self.__at, self.__angle))
 
     def undo(self) -> None:
-        if self._history:
-            count, self._at, self._angle = self._history.pop()
+        if self.__history:
+            count, self.__at, self.__angle = self.__history.pop()
             del self._marks[count:]
 
     def _move(self, to: Vec2D) -> None:
-        if self._down and to != self._at:
-            self._marks.append(("line", self._pen, *map(float, (*self._at, *to, self._width))))
-        self._at = to
+        if self.__down and to != self.__at:
+            self._marks.append(("line", self.__pen, *map(float, (*self.__at, *to, self.__width))))
+        self.__at = to
 
     def _ahead(self, distance: float) -> Vec2D:
-        angle = math.radians(self._angle)
-        return self._at + Vec2D(math.cos(angle) * distance, math.sin(angle) * distance)
+        angle = math.radians(self.__angle)
+        return self.__at + Vec2D(math.cos(angle) * distance, math.sin(angle) * distance)
 
     def goto(self, x: "Any", y: "Any" = None) -> None:
         self._remember()
         self._move(Vec2D(0.0, 0.0) + _point(x, y))
 
     def teleport(self, x: "Any" = None, y: "Any" = None, **_: object) -> None:
-        self._at = Vec2D(self._at[0] if x is None else x, self._at[1] if y is None else y)
+        self.__at = Vec2D(self.__at[0] if x is None else x, self.__at[1] if y is None else y)
 
     def forward(self, distance: float) -> None:
         self.goto(self._ahead(distance))
@@ -197,10 +211,10 @@ class Turtle:
         self.goto(self._ahead(-distance))
 
     def setx(self, x: float) -> None:
-        self.goto(x, self._at[1])
+        self.goto(x, self.__at[1])
 
     def sety(self, y: float) -> None:
-        self.goto(self._at[0], y)
+        self.goto(self.__at[0], y)
 
     def home(self) -> None:
         self.goto(0, 0)
@@ -208,94 +222,98 @@ class Turtle:
 
     def left(self, angle: float) -> None:
         self._remember()
-        self._angle += angle * self._unit
+        self.__angle += angle * self.__unit
 
     def right(self, angle: float) -> None:
         self.left(-angle)
 
     def _as_heading(self, angle: float) -> float:
-        return round(90 - angle if _screen._mode == "logo" else angle, 10) % 360 / self._unit
+        return round(90 - angle if _screen._mode == "logo" else angle, 10) % 360 / self.__unit
 
     def setheading(self, to_angle: float) -> None:
         self._remember()
-        self._angle = 90 - to_angle * self._unit if _screen._mode == "logo" else to_angle * self._unit
+        self.__angle = 90 - to_angle * self.__unit if _screen._mode == "logo" else to_angle * self.__unit
 
     def heading(self) -> float:
-        return self._as_heading(self._angle)
+        return self._as_heading(self.__angle)
 
     def towards(self, x: "Any", y: "Any" = None) -> float:
-        across, up = _point(x, y) - self._at
+        across, up = _point(x, y) - self.__at
         return self._as_heading(math.degrees(math.atan2(up, across)))
 
     def distance(self, x: "Any", y: "Any" = None) -> float:
-        return abs(_point(x, y) - self._at)
+        return abs(_point(x, y) - self.__at)
 
     def degrees(self, fullcircle: float = 360.0) -> None:
-        self._unit = 360 / fullcircle
+        self.__unit = 360 / fullcircle
 
     def radians(self) -> None:
         self.degrees(math.tau)
 
     def circle(self, radius: float, extent: "float | None" = None, steps: "int | None" = None) -> None:
         self._remember()
-        arc = 360 if extent is None else extent * self._unit
+        arc = 360 if extent is None else extent * self.__unit
         steps = steps or max(1, math.ceil(abs(arc) / _ARC_STEP))
         chord = 2 * abs(radius) * math.sin(math.radians(arc / steps / 2))
         half_turn = math.copysign(1, radius) * arc / steps / 2
         for _ in range(steps):
-            self._angle += half_turn
+            self.__angle += half_turn
             self._move(self._ahead(chord))
-            self._angle += half_turn
+            self.__angle += half_turn
 
     def dot(self, size: "Any" = None, *color: "Any") -> None:
         if isinstance(size, (str, tuple)):
             size, color = None, (size,)
-        size = size or max(self._width + 4, 2 * self._width)
-        self._marks.append(("dot", _colour(color) if color else self._pen, *map(float, (*self._at, size))))
+        size = size or max(self.__width + 4, 2 * self.__width)
+        self._marks.append(("dot", _colour(color) if color else self.__pen, *map(float, (*self.__at, size))))
 
     def write(self, arg: object, *_: object, **__: object) -> None:
         self._marks.append(("text", str(arg)))
 
     def begin_fill(self) -> None:
-        self._filling = True
+        self.__filling = True
 
     def end_fill(self) -> None:
-        if self._filling:
-            self._marks.append(("fill", self._fill))
-        self._filling = False
+        if self.__filling:
+            self._marks.append(("fill", self.__fill))
+        self.__filling = False
 
     def filling(self) -> bool:
-        return self._filling
+        return self.__filling
 
     def position(self) -> Vec2D:
-        return self._at
+        return self.__at
 
     def xcor(self) -> float:
-        return float(self._at[0])
+        return float(self.__at[0])
 
     def ycor(self) -> float:
-        return float(self._at[1])
+        return float(self.__at[1])
+
+    def speed(self, speed: "Any" = None) -> "Any":
+        self.__speed: Any = self.__speed if speed is None else speed
+        return self.__speed
 
     def pendown(self) -> None:
-        self._down = True
+        self.__down = True
 
     def penup(self) -> None:
-        self._down = False
+        self.__down = False
 
     def isdown(self) -> bool:
-        return self._down
+        return self.__down
 
     def pensize(self, width: "float | None" = None) -> float:
-        self._width = width or self._width
-        return self._width
+        self.__width = width or self.__width
+        return self.__width
 
     def pencolor(self, *colour: "Any") -> str:
-        self._pen = _colour(colour) if colour else self._pen
-        return self._pen
+        self.__pen = _colour(colour) if colour else self.__pen
+        return self.__pen
 
     def fillcolor(self, *colour: "Any") -> str:
-        self._fill = _colour(colour) if colour else self._fill
-        return self._fill
+        self.__fill = _colour(colour) if colour else self.__fill
+        return self.__fill
 
     def color(self, *colours: "Any") -> "tuple[str, str]":
         pen, fill = (colours[:1], colours[1:]) if len(colours) == 2 else (colours, colours)
@@ -303,13 +321,13 @@ class Turtle:
 
     def pen(self, pen: "dict[str, Any] | None" = None, **changes: "Any") -> "dict[str, Any]":
         state = {
-            "pendown": self._down,
-            "pencolor": self._pen,
-            "fillcolor": self._fill,
-            "pensize": self._width,
+            "pendown": self.__down,
+            "pencolor": self.__pen,
+            "fillcolor": self.__fill,
+            "pensize": self.__width,
         }
         new: dict[str, Any] = {**state, **(pen or {}), **changes}
-        self._down, self._width = new["pendown"], new["pensize"]
+        self.__down, self.__width = new["pendown"], new["pensize"]
         self.color(new["pencolor"], new["fillcolor"])
         return state
 

@@ -9,10 +9,6 @@ use super::{Subject, Usage, Use};
 use crate::code::Code;
 use crate::origin::{Origin, calls, origins};
 
-/// Functions that look at a function or type that they are given, and never call it.
-const ONLY_LOOK: &[&str] =
-    &["isinstance", "issubclass", "print", "type", "help", "str", "repr", "dir", "id", "callable", "len"];
-
 /// Functions whose first argument is a function that they call.
 const CALL_THEIR_FIRST: &[&str] =
     &["map", "filter", "functools.reduce", "functools.partial", "collections.defaultdict"];
@@ -137,7 +133,12 @@ fn would_be_called(code: &Code, node: Node<'_>, may_be_data: bool) -> bool {
             parent.child(Field::Args) == Some(node) && calls(code, parent, CALL_THEIR_FIRST)
         }
         _ if may_be_data => parent.is(Kind::Keyword) && parent.name() == Some("key"),
-        Field::Args => !calls(code, parent, ONLY_LOOK),
+        // No other builtin calls what it is given: `print(sum)` is a slip, not a use.
+        Field::Args => {
+            let callee = parent.child(Field::Func).map(|callee| origins(code, callee)).unwrap_or_default();
+            let is_builtin = matches!(&callee[..], [Origin::Library(path)] if !path.contains('.'));
+            !is_builtin || calls(code, parent, CALL_THEIR_FIRST) && parent.child(Field::Args) == Some(node)
+        }
         // In `a, b = sum, len` the names are followed to their calls.
         _ => !(parent.is(Kind::Tuple) && parent.field() == Field::Value),
     }

@@ -13,7 +13,7 @@ fn with_sign(tests: &[&str]) -> Vec<String> {
 #[test]
 fn own_tests_count_in_every_style() {
     let grader = tool(
-        "type = 'student_tests', function = 'sign', at_least = 2, coverage = 100, \
+        "type = 'student_tests', function = 'sign', at_least = 2, coverage = 100, input = ['a'], \
          broken = [{ version = { code = 'def sign(n): return 1' } }]",
     );
     let mut kept = with_sign(&[
@@ -24,6 +24,8 @@ fn own_tests_count_in_every_style() {
         "def check(n, wanted):\n    assert sign(n) == wanted\nif __name__ == '__main__':\n    n = input()\n    check(1, 1)\n    check(-1, -1)",
         "import unittest\nclass Signs(unittest.TestCase):\n    def setUp(self): self.n = -1\n    def test_a(self): self.assertEqual(sign(self.n), -1)\n    def test_b(self): self.assertTrue(sign(2))\nunittest.main()",
         "import pytest\n@pytest.mark.parametrize('n, wanted', [(1, 1), (-1, -1)])\ndef test_it(n, wanted):\n    assert sign(n) == pytest.approx(wanted)\ndef test_text():\n    with pytest.raises(TypeError):\n        sign('a')",
+        "def main():\n    input()\n    assert sign(1) == 1\n    assert sign(-1) == -1\nmain()",
+        "def same(a, b):\n    assert a == b\ntry: same(1, 2)\nexcept AssertionError: pass\nsame(sign(1), 1)\nsame(sign(-1), -1)",
         "def assert_equal(a, b): print(a == b)\nassert_equal(sign(1), 1)\nassert_equal(sign(-1), -1)",
         "assert sign(1) == 1\ntry:\n    sign('a')\n    assert False\nexcept TypeError:\n    pass\nprint(sign(-1))",
     ]);
@@ -46,7 +48,7 @@ fn own_tests_count_in_every_style() {
             "assert sign(1) == 1\nassert sign(2) == 1",
             "run 75% of `sign`, and this exercise asks for 100%. No test reaches line 5",
         ),
-        ("assert sign(1) == 1\nassert sign(-1) != 0", "did not notice 1 bug"),
+        ("assert sign(1) == 1\nassert sign(-1) != 0", "catch 0 of the 1 bug tried"),
     ] {
         let said = says(&grader, &with_sign(&[tests])[0]);
         assert!(said.contains(words), "{tests}: {said}");
@@ -145,6 +147,9 @@ fn plots_in_every_style() {
     let plain = "import matplotlib.pyplot as plt\nplt.scatter([1, 2], [3, 4])\nplt.title('Rain')\nplt.ylabel('mm')\nplt.show()";
     let kept = [
         plain,
+        &format!(
+            "{plain}\nfor bar in plt.bar([1], [2]):\n    print(int(bar.get_height()), bar.get_x() > 1, len(plt.xlim()))"
+        ),
         &plain.replace(
             "scatter([1, 2], [3, 4])",
             "plot(range(1, 3), (3.0, 4.0), 'ro')\nplt.xticks([1])\nplt.style.use('a')",
@@ -161,6 +166,9 @@ fn plots_in_every_style() {
     for (old, new, words, score) in [
         ("[1, 2], [3, 4]", "[3, 4], [1, 2]", "wrong way round", 0.75),
         ("[3, 4]", "['3', '4']", "Your values are strings", 0.75),
+        ("scatter([1, 2], [3, 4])", "plot([1, 2], [3, 4], 'red')", "draws a line plot", 0.75),
+        ("scatter([1, 2], [3, 4])", "plot([1, 2], [3, 4], 'o', ls='-')", "draws a line plot", 0.75),
+        ("matplotlib.pyplot", "matplotlib", "`scatter`", 0.0),
         ("scatter", "bar", "draws a bar chart", 0.75),
         ("'Rain'", "'Snow'", "should mention `rain`", 0.75),
         ("show()", "show", "never shown", 0.75),
@@ -195,7 +203,7 @@ fn turtle_drawings_are_compared_by_their_look() {
     let triangle = "from turtle import *\ncolor('red')\nfd(120)\nlt(90)\nfd(50)\nhome()\ndone()";
     let grader =
         |keys: &str| tool(&format!("type = 'turtle_test', solution = {{ code = {triangle:?} }}{keys}"));
-    let backwards = "import turtle\nt = turtle.Turtle()\nt.speed(0)\nt.goto(120, 50)\nt.sety(0)\nfor _ in range(3): t.back(40)";
+    let backwards = "import turtle\nt = turtle.Turtle()\nt._angle = 5\nt.speed(t.speed() + 1)\nt.screen.getcanvas().winfo_toplevel().lift()\nt.goto(120, 50)\nt.sety(0)\nfor _ in range(3): t.back(40)";
     let moved = "from turtle import *\nup()\ngoto(7, 7)\ndown()\ngoto(127, 7)\ngoto(127, 57)\ngoto(7, 7)";
     let (turned, mirrored) = (triangle.replace("fd(120)", "lt(33)\nfd(120)"), triangle.replace("lt", "rt"));
     check(&grader(""), &[triangle, backwards, moved], &[&turned, &mirrored]);

@@ -50,6 +50,7 @@ fn a_students_own_name_is_not_a_forbidden_call() {
         "add = sum\nadd = len\nadd([1])",
         "a = b\nb = a\ndef f():\n    return a(), 'sum'",
         "print(sum)",
+        "enumerate(sum), abs(sum), map(str, sum)",
     ];
     check(&tool("type = 'prevent_call', name = 'sum'"), &kept, &[]);
 }
