@@ -92,9 +92,10 @@ fn side_by_side<'s>(
     wanted: Statement<'s>,
     mut report: impl FnMut(Item<'s>, Item<'s>),
 ) {
-    let same_count = mentions(written).count() == mentions(wanted).count();
+    let all: Vec<_> = mentions(wanted).collect();
+    let same_count = mentions(written).count() == all.len();
     let outer = |item: Item<'_>| item.parent().filter(|_| !item.is_statement()).map(Item::sort);
-    let mut rest = mentions(wanted);
+    let mut rest = all.iter().copied();
     for mine in mentions(written) {
         let fits =
             |theirs: &Item<'_>| theirs.sort() == mine.sort() && (same_count || outer(*theirs) == outer(mine));
