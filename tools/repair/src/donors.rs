@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use pedalier_ast_errors::{Diff, Shape, Solutions};
+use pedalier_ast_errors::{Diff, Shape, Solution, Solutions};
 use pedalier_source::{Field, Kind, Node, Variable, VariableId};
 use rustc_hash::FxHashMap;
 
@@ -23,13 +23,24 @@ impl Donor {
     }
 }
 
-/// The closest whole solutions.
-pub(crate) fn programs(student: &Outline, solutions: &Solutions, count: usize) -> Vec<Donor> {
+/// The closest whole solutions, and the reference in case that none of them passes.
+pub(crate) fn programs(
+    student: &Outline,
+    exercise: &Exercise,
+    solutions: &Solutions,
+    count: usize,
+) -> Vec<Donor> {
     let Ok(shape) = Shape::new(student.tree.clone()) else { return Vec::new() };
-    let donor = |(solution, diff): (&pedalier_ast_errors::Solution, Diff<'_>)| {
+    let donor = |(solution, diff): (&Solution, Diff<'_>)| {
         Donor::new(student, &translate(solution.shape.tree().root(), &shape, &diff))
     };
-    solutions.closest(&shape, count).into_iter().filter_map(donor).collect()
+    let mut closest = solutions.closest(&shape, count);
+    let reference = exercise
+        .reference
+        .as_ref()
+        .filter(|reference| closest.iter().all(|(other, _)| other.name != reference.name));
+    closest.extend(reference.map(|reference| (reference, Diff::new(&shape, &reference.shape))));
+    closest.into_iter().filter_map(donor).collect()
 }
 
 /// The student's program with one function replaced by its closest versions, and their helpers.
@@ -48,7 +59,7 @@ pub(crate) fn functions(
     let Some(shape) = shape else { return Vec::new() };
     let end = student.text().len();
     let place = own.map_or(end..end, span);
-    let donor = |(solution, diff): (&pedalier_ast_errors::Solution, Diff<'_>)| {
+    let donor = |(solution, diff): (&Solution, Diff<'_>)| {
         let def = solution.shape.tree().node(solution.shape.root());
         let (mut grafts, mut added) = (Vec::new(), String::from(if own.is_some() { "" } else { "\n" }));
         for helper in dependencies(def).into_iter().filter(|helper| *helper != def) {
@@ -76,9 +87,13 @@ pub(crate) fn definition<'o>(program: &'o Outline, name: &str) -> Option<Node<'o
 
 /// A function that neither the tests nor another function call, so may be a missing one misspelt.
 fn misnamed<'o>(program: &'o Outline, exercise: &Exercise) -> Option<Node<'o>> {
-    let defs = || program.tree.root().list(Field::Body).filter(|def| def.kind().is_def());
-    let is_helper = |def: Node<'_>| defs().any(|other| other != def && dependencies(other).contains(&def));
-    defs().filter(|def| !exercise.is_tested(def.name().unwrap_or_default()) && !is_helper(*def)).last()
+    let defs = program.tree.root().list(Field::Body).filter(|def| def.kind().is_def());
+    let is_helper = |def: Node<'_>| {
+        let mut reads =
+            def.variable().into_iter().flat_map(|name| &name.reads).map(|read| program.tree.node(*read));
+        reads.any(|read| !def.contains(read) && read.ancestors().any(|outer| outer.kind().is_def()))
+    };
+    defs.filter(|def| !exercise.is_tested(def.name().unwrap_or_default()) && !is_helper(*def)).last()
 }
 
 fn translate_function(

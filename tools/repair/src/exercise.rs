@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use pedalier_ast_errors::Solutions;
-use pedalier_core::{Context, GraderError, Submission};
+use pedalier_ast_errors::{Solution, Solutions};
+use pedalier_core::{GraderError, Pipeline, Stage, Submission, Verdict};
 use pedalier_sandbox::{TestCase, TestCases, Trials};
 use pedalier_source::{Field, Node, Tree};
 
@@ -22,6 +22,10 @@ pub(crate) struct Exercise {
     pub is_stateless: bool,
     /// The most lines that a solution runs in one case.
     pub steps: u64,
+    /// For each test, how many lines the solutions run in all: a measure of how hard it is.
+    pub effort: Vec<u64>,
+    /// A solution that passes every probe, and that the grader calls correct.
+    pub reference: Option<Solution>,
     /// The parts to repair one after another.
     pub units: Vec<Unit>,
 }
@@ -31,22 +35,31 @@ pub(crate) struct Exercise {
 pub(crate) struct Unit {
     /// The function's name, and its versions among the solutions.
     pub function: Option<(String, Solutions)>,
-    /// The tests and probes that must pass once it and the units before it are right.
+    /// The tests and probes that call it, and no function of a later unit.
     pub cases: Vec<usize>,
 }
 
 impl Exercise {
-    pub fn study(context: &Context, solutions: &Solutions) -> Result<Exercise, GraderError> {
+    pub fn study(pipeline: &Pipeline, solutions: &Solutions) -> Result<Exercise, GraderError> {
+        let context = pipeline.context();
         let tests: Vec<&TestCase> =
             context.announced::<TestCases>().into_iter().flat_map(TestCases::iter).collect();
         let mut trials = Trials::new(context, &Submission::from_code(""))?;
         trials.limit_steps(MAX_STEPS);
         let (mut witnesses, mut steps) = (Vec::<&Tree>::new(), 0);
+        let mut reference = None;
+        let mut effort = vec![0; tests.len()];
         for solution in solutions.all().iter().take(2 * WITNESSES) {
             let trial = trials.screen(solution.shape.tree().text())?;
-            if trial.passed() {
+            if trial.passed()
+                && (reference.is_some()
+                    || is_correct(pipeline, Submission::from_code(solution.shape.tree().text())))
+            {
+                reference.get_or_insert_with(|| solution.clone());
                 witnesses.push(solution.shape.tree());
-                steps = trial.cases.iter().flatten().map(|case| case.steps).fold(steps, u64::max);
+                for (total, case) in effort.iter_mut().zip(trial.cases.iter().flatten()) {
+                    (*total, steps) = (*total + case.steps, case.steps.max(steps));
+                }
             }
             if witnesses.len() == WITNESSES {
                 break;
@@ -60,20 +73,34 @@ impl Exercise {
             is_stateless &= trials.run_while(witness.text(), &backwards, |_, case| case.passed)?.passed();
         }
         drop(trials);
-        let probes =
-            if is_stateless { probes::derive(context, &tests, &witnesses, steps)? } else { Vec::new() };
+        let mut probes = Vec::new();
+        if is_stateless {
+            probes = probes::derive(context, &tests, &witnesses, steps)?;
+            // An answer that the reference does not give again was a matter of chance.
+            let mut trials = Trials::new(context, &Submission::from_code(""))?;
+            trials.limit_steps(MAX_STEPS);
+            trials.add_cases(&probes)?;
+            let mut again = trials.run_all(witnesses[0].text())?.cases.into_iter().skip(tests.len());
+            drop(trials);
+            probes.retain(|_| again.next().flatten().is_some_and(|case| case.passed));
+        }
         let cases: Vec<&TestCase> = tests.iter().copied().chain(&probes).collect();
         let by_function =
             witnesses.first().filter(|_| is_stateless).and_then(|first| functions(first, &cases, solutions));
         let units =
             by_function.unwrap_or_else(|| vec![Unit { function: None, cases: (0..cases.len()).collect() }]);
-        Ok(Exercise { tests: tests.len(), probes, is_stateless, steps, units })
+        Ok(Exercise { tests: tests.len(), probes, is_stateless, steps, effort, reference, units })
     }
 
     /// Whether the tests call a function of this name.
     pub fn is_tested(&self, name: &str) -> bool {
         self.units.iter().any(|unit| unit.function.as_ref().is_some_and(|(own, _)| own == name))
     }
+}
+
+/// Whether the grader calls a submission correct, by all its tests and rules.
+pub(crate) fn is_correct(pipeline: &Pipeline, submission: Submission) -> bool {
+    Verdict::of(&pipeline.run_through(Stage::Dynamic, submission)).is_some_and(|verdict| verdict.correct)
 }
 
 /// A unit for each function that is called, unless some case calls none.
@@ -90,7 +117,7 @@ fn functions(solution: &Tree, cases: &[&TestCase], solutions: &Solutions) -> Opt
     }
     let unit = |owner: usize| {
         let name = defs[owner].name().unwrap_or_default();
-        let cases = (0..cases.len()).filter(|case| owners[*case] <= owner).collect();
+        let cases = (0..cases.len()).filter(|case| owners[*case] == owner).collect();
         Unit { function: Some((name.to_owned(), solutions.functions(name))), cases }
     };
     Some(BTreeSet::from_iter(owners.iter().copied()).into_iter().map(unit).collect())

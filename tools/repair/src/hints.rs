@@ -1,6 +1,6 @@
 //! What a student is told about a repair.
 
-use pedalier_ast_errors::{AstErrorsReport, Finding};
+use pedalier_ast_errors::{AstErrorsReport, FaultClass, Finding};
 use pedalier_core::{Category, Component, Label, Part, Report, message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,9 @@ pub(crate) fn give(report: &mut Report, patch: &Patch, finding: Option<&Finding>
 
     let mut hints = vec![(HintLevel::Line, place(patch, &lines))];
     if !patch.is_rewrite() {
+        // That a repair takes another approach does not show that the student's cannot work.
+        let finding =
+            finding.filter(|finding| finding.class() != FaultClass::ProgramDecompositionStrategyError);
         hints.extend(finding.map(|finding| (HintLevel::Kind, kind(finding))));
         hints.push((HintLevel::Change, change(patch, report.submission().code().unwrap_or_default())));
     }

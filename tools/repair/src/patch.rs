@@ -1,14 +1,15 @@
 //! A verified repair, put into words.
 
-use pedalier_ast_errors::{FaultClass, Finding, tree_distance};
+use pedalier_ast_errors::{FaultClass, tree_distance};
 use pedalier_core::ToolResult;
 use pedalier_source::{Field, Kind, Node, Op};
 use serde::{Deserialize, Serialize};
 
+use crate::propose::are_confused;
 use crate::text::{Outline, Step, changes_between, span};
 
-/// With more kinds of edit than this, a title does not list them.
-const LONGEST_TITLE: usize = 2;
+/// A patch is a rewrite if it passes both the number of edits and the size in one of these pairs.
+const REWRITES: [(usize, f64); 3] = [(0, 1.0), (3, 0.5), (8, 0.0)];
 
 /// A change to a student's program that the grader has called correct. It may hold solution code.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,7 +18,7 @@ pub struct Patch {
     pub repaired: String,
     /// The fix in a few words, which are the same for all students who need it.
     pub title: String,
-    /// The kind of mistake, if the fix is of one kind.
+    /// The kind of mistake that it mends, if that can be told.
     pub class: Option<FaultClass>,
     /// The tree edit distance of the fix, over the size of the student's tree.
     pub size: f64,
@@ -42,7 +43,7 @@ pub struct Edit {
 }
 
 impl Patch {
-    pub(crate) fn new(student: &Outline, repaired: &Outline, findings: &[Finding]) -> Patch {
+    pub(crate) fn new(student: &Outline, repaired: &Outline) -> Patch {
         let edits = edits(student, repaired);
         let distance =
             tree_distance(student.tree.root(), repaired.tree.root()).unwrap_or(repaired.tree.size());
@@ -56,13 +57,7 @@ impl Patch {
             [first, second] => format!("{first}, and {}{}", second[..1].to_lowercase(), &second[1..]),
             _ => "Make several changes".to_owned(),
         };
-        Patch {
-            repaired: repaired.text().to_owned(),
-            title,
-            class: findings.first().map(Finding::class),
-            size,
-            edits,
-        }
+        Patch { repaired: repaired.text().to_owned(), title, class: None, size, edits }
     }
 
     /// Whether so much changes that no one line is to blame.
@@ -80,7 +75,7 @@ impl Patch {
 }
 
 fn is_rewrite(edits: &[Edit], size: f64) -> bool {
-    edits.len() > LONGEST_TITLE + 1 && size > 0.5
+    REWRITES.iter().any(|(count, share)| edits.len() > *count && size > *share)
 }
 
 fn edits(student: &Outline, repaired: &Outline) -> Vec<Edit> {
@@ -172,55 +167,48 @@ fn added(repaired: &Outline, row: usize) -> &'static str {
 
 /// The title for splices within one row.
 fn changed(student: &Outline, row: usize, splices: &[&Step]) -> String {
-    let Step::Splice { span: place, text: new } = splices[0] else { return String::new() };
-    let old = &student.text()[place.clone()];
-    let is_symbol = |text: &str| {
-        Op::all().iter().any(|op| op.symbol() == text)
-            || ["if", "elif", "True", "False", "break", "continue"].contains(&text)
-    };
-    let is_word = new.starts_with(char::is_alphabetic)
-        && new.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-    let node = student
-        .parts(row)
-        .filter(|node| span(*node).start <= place.start && place.end <= span(*node).end)
-        .last();
-    let is_called = node.is_some_and(|node| node.field() == Field::Func && node.name() == Some(old));
-    let is_own = node.and_then(Node::variable).is_some_and(|variable| !variable.bindings.is_empty());
-    let wraps = |before: &str, after: &str| {
-        new.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)) == Some(old)
-    };
-    let is_alone = splices.len() == 1;
-    let title = match (student.kind(row), node) {
-        _ if splices.iter().all(|step| matches!(step, Step::Splice { text, .. } if text == new))
-            && is_word
-            && !is_called
-            && node.is_some_and(|node| node.is(Kind::Name))
-            && !is_symbol(new) =>
-        {
-            if is_own {
-                "Use a different variable"
-            } else {
-                "Correct a name"
-            }
-        }
-        _ if is_alone && (is_symbol(old) && is_symbol(new) || is_called && is_word && !is_own) => {
-            return format!("Change `{old}` to `{new}`");
-        }
-        _ if is_alone && wraps("", "()") => "Add `()` to call a function",
-        _ if is_alone && wraps("[", "]") => "Put a value in a list",
-        (Some(Kind::Expr), None) if new.starts_with("return") && old.starts_with("print") => {
-            "Change `print` to `return`"
-        }
-        (_, None) if new.starts_with("return") && !old.starts_with("return") => "Add a missing `return`",
-        (Some(Kind::FunctionDef), _) => "Change a function's name or parameters",
-        (Some(Kind::If), _) => "Change a condition",
-        (Some(Kind::While), _) => "Change when a loop stops",
-        (Some(Kind::For), _) => "Change what a loop goes through",
-        (Some(Kind::Return), _) => "Change what is returned",
-        (Some(Kind::Assign | Kind::AugAssign | Kind::AnnAssign), _) => "Change an assignment",
-        (Some(Kind::Expr), _) if student.code(row).starts_with("print(") => "Change what is printed",
-        (Some(Kind::Expr), Some(_)) => "Change a call",
+    let titles: Vec<_> = splices.iter().map(|splice| slip(student, row, splice)).collect();
+    if let Some(Some(title)) = titles.first().filter(|first| titles.iter().all(|title| title == *first)) {
+        return title.clone();
+    }
+    let title = match student.kind(row) {
+        Some(Kind::FunctionDef) => "Change a function's name or parameters",
+        Some(Kind::If) => "Change a condition",
+        Some(Kind::While) => "Change when a loop stops",
+        Some(Kind::For) => "Change what a loop goes through",
+        Some(Kind::Return) => "Change what is returned",
+        Some(Kind::Assign | Kind::AugAssign | Kind::AnnAssign) => "Change an assignment",
+        Some(Kind::Expr) if student.code(row).starts_with("print(") => "Change what is printed",
+        Some(Kind::Expr) if student.code(row).ends_with(')') => "Change a call",
         _ => "Change a line",
     };
     title.to_owned()
+}
+
+/// The title of a splice that mends a well-known slip. It holds none of the student's own names.
+fn slip(student: &Outline, row: usize, splice: &Step) -> Option<String> {
+    const WORDS: [&str; 6] = ["if", "elif", "True", "False", "break", "continue"];
+    let Step::Splice { span: place, text: new } = splice else { return None };
+    let old = &student.text()[place.clone()];
+    let is_symbol = |text: &str| Op::all().iter().any(|op| op.symbol() == text) || WORDS.contains(&text);
+    let name = student.parts(row).find(|node| node.is(Kind::Name) && span(*node) == *place);
+    let renamed = name
+        .and_then(Node::variable)
+        .filter(|_| student.tree.root().descendants().any(|node| node.name() == Some(new)));
+    let wraps = |before: &str, after: &str| {
+        new.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)) == Some(old)
+    };
+    let title = match renamed {
+        _ if is_symbol(old) && is_symbol(new) || are_confused(old, new) => {
+            return Some(format!("Change `{old}` to `{new}`"));
+        }
+        Some(variable) if variable.bindings.is_empty() => "Correct a name",
+        Some(_) => "Use a different variable",
+        _ if wraps("", "()") => "Add `()` to call a function",
+        _ if wraps("[", "]") => "Put a value in a list",
+        _ if new.starts_with("return ") && old.starts_with("print(") => "Change `print` to `return`",
+        _ if new.starts_with("return ") && !old.starts_with("return") => "Add a missing `return`",
+        _ => return None,
+    };
+    Some(title.to_owned())
 }

@@ -66,7 +66,7 @@ impl Repair {
     }
 
     fn search(&self, report: &Report, student: &Outline) -> Result<Option<Outline>, GraderError> {
-        let exercise = self.exercise.get_or_init(|| Exercise::study(report.context(), &self.prepared));
+        let exercise = self.exercise.get_or_init(|| Exercise::study(report.pipeline(), &self.prepared));
         let exercise = exercise.as_ref().map_err(Clone::clone)?;
         search::repair(report, student, exercise, &self.prepared, self.budget.unwrap_or(DEFAULT_BUDGET))
     }
@@ -115,9 +115,10 @@ impl Tool for Repair {
         }
         match self.search(report, &student) {
             Ok(Some(repaired)) => {
-                let findings = findings(&student, &repaired);
-                let patch = Patch::new(&student, &repaired, &findings);
-                hints::give(report, &patch, findings.first(), self.hints);
+                let mut patch = Patch::new(&student, &repaired);
+                let finding = cause(&student, &repaired, &patch.lines());
+                patch.class = finding.as_ref().map(Finding::class);
+                hints::give(report, &patch, finding.as_ref(), self.hints);
                 report.set_result(self.name(), patch);
             }
             Ok(None) => {}
@@ -128,10 +129,14 @@ impl Tool for Repair {
     }
 }
 
-/// The faults that a repair mends, the likeliest cause first.
-fn findings(student: &Outline, repaired: &Outline) -> Vec<Finding> {
-    let shapes = Shape::new(student.tree.clone()).ok().zip(Shape::new(repaired.tree.clone()).ok());
-    shapes.map(|(student, repaired)| Diff::new(&student, &repaired).findings()).unwrap_or_default()
+/// The likeliest of the faults that a repair mends, preferring one on a line that it changes.
+fn cause(student: &Outline, repaired: &Outline, lines: &[u32]) -> Option<Finding> {
+    let (student, repaired) =
+        (Shape::new(student.tree.clone()).ok()?, Shape::new(repaired.tree.clone()).ok()?);
+    Diff::new(&student, &repaired)
+        .findings()
+        .into_iter()
+        .min_by_key(|finding| !lines.contains(&finding.line()))
 }
 
 /// Reads what [`Repair`] found from a report.

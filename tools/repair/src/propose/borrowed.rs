@@ -55,6 +55,8 @@ pub(crate) struct Material<'d> {
     donors: &'d [Donor],
     expressions: Votes<(Slot, Expression, Vec<u64>)>,
     wrappers: Votes<(Slot, Wrapper<'d>)>,
+    /// Each keyword argument, with its size and the name of the function that takes it.
+    keywords: Votes<(&'d str, usize, &'d str)>,
     /// Each with the kind of its block's header, and its labels.
     statements: Votes<(Snippet, Option<Kind>, Vec<u64>)>,
 }
@@ -65,6 +67,12 @@ fn slot(node: Node<'_>) -> Slot {
         Some(Kind::If | Kind::While | Kind::BoolOp) => (Some(Kind::If), Field::Test),
         kind => (kind, node.field()),
     }
+}
+
+/// The name that a call calls. The functions that take a `key` all count as one.
+fn callee(call: Node<'_>) -> Option<&str> {
+    let name = call.child(Field::Func)?.name()?;
+    Some(if ["sort", "min", "max"].contains(&name) { "sorted" } else { name })
 }
 
 /// The code of `outer` around `inner`, if it uses no variable and so fits anywhere.
@@ -91,6 +99,7 @@ impl<'d> Material<'d> {
             donors,
             expressions: Votes::new(),
             wrappers: Votes::new(),
+            keywords: Votes::new(),
             statements: Votes::new(),
         };
         for (index, Donor { outline, .. }) in donors.iter().enumerate() {
@@ -120,6 +129,12 @@ impl<'d> Material<'d> {
                     .into_iter()
                     .for_each(|wrapper| self.wrappers.cast((slot(node), wrapper), donor, weight));
             }
+        }
+        for keyword in outline.parts(row).filter(|node| node.is(Kind::Keyword)) {
+            let function = keyword.parent().and_then(callee);
+            function.into_iter().for_each(|function| {
+                self.keywords.cast((keyword.text(), keyword.size(), function), donor, weight)
+            });
         }
         let is_plain = outline.kind(row).is_some_and(|kind| !kind.is_def() && kind != Kind::Pass)
             && !outline.is_remark(row);
@@ -151,6 +166,11 @@ impl Proposer<'_> {
                     self.add(row, decayed(0.5 * odds, cost), cost, [Step::replace(node, expression)]);
                 }
             }
+            for ((keyword, size, _), odds) in
+                material.keywords.iter().filter(|((.., function), _)| callee(node) == Some(function))
+            {
+                self.add_keyword(row, node, keyword, *size, odds);
+            }
             for ((slot, wrapper), odds) in material.wrappers.iter().filter(|_| node.literal().is_none()) {
                 self.add(
                     row,
@@ -166,8 +186,7 @@ impl Proposer<'_> {
         let places = self.places_after(row);
         for ((snippet, block, theirs), odds) in material.statements.iter() {
             let first = &snippet.rows[0].1;
-            let is_here = |other: usize| program.rows[other].labels == *theirs;
-            let odds = if (0..program.rows.len()).any(is_here) { odds / 5.0 } else { odds };
+            let odds = if self.rows.contains(&theirs[..]) { odds / 5.0 } else { odds };
             for place in
                 places.iter().filter(|place| place.1.and_then(|header| program.kind(header)) == *block)
             {
@@ -175,7 +194,7 @@ impl Proposer<'_> {
                     self.add_snippet(row, *place, snippet, 0.06 * odds);
                 }
             }
-            if snippet.rows.len() == 1 && !program.is_header(row) && !is_here(row) {
+            if snippet.rows.len() == 1 && !program.is_header(row) && program.rows[row].labels != *theirs {
                 let cost = string_distance(&program.rows[row].labels, theirs);
                 self.add(
                     row,

@@ -11,6 +11,7 @@ const OPERATORS: &[(&[Op], f64)] = &[
     (&[Op::Gt, Op::GtE], 1.2),
     (&[Op::Lt, Op::LtE, Op::Gt, Op::GtE], 0.8),
     (&[Op::Eq, Op::NotEq, Op::Lt, Op::LtE, Op::Gt, Op::GtE], 0.25),
+    (&[Op::Eq, Op::NotEq], 0.8),
     (&[Op::In, Op::NotIn], 1.0),
     (&[Op::Is, Op::Eq], 0.05),
     (&[Op::IsNot, Op::NotEq], 0.05),
@@ -40,6 +41,11 @@ const NAMES: &[&[&str]] = &[
     &["startswith", "endswith"],
     &["strip", "lstrip", "rstrip", "split"],
 ];
+
+/// Whether two functions or methods are among those that are mistaken for each other.
+pub(crate) fn are_confused(a: &str, b: &str) -> bool {
+    NAMES.iter().any(|family| family.contains(&a) && family.contains(&b))
+}
 
 /// Code around an expression: what goes before and after, how tightly the expression inside and the
 /// result hold together, and the nodes that are added.
@@ -101,7 +107,9 @@ fn parent_is(node: Node<'_>, kinds: &[Kind]) -> bool {
 }
 
 fn is_condition(node: Node<'_>) -> bool {
-    matches!(node.field(), Field::Test | Field::Ifs) || parent_is(node, &[Kind::BoolOp])
+    // A comparison is turned round by its operator instead.
+    !node.is(Kind::Compare)
+        && (matches!(node.field(), Field::Test | Field::Ifs) || parent_is(node, &[Kind::BoolOp]))
 }
 
 fn is_operand(node: Node<'_>) -> bool {
@@ -163,6 +171,7 @@ impl Proposer<'_> {
                 self.change_constant(row, node, variables);
                 self.unwrap(row, node);
                 self.rearrange(row, node, variables);
+                self.change_ordering(row, node);
                 for (wrapper, _, odds) in WRAPPERS.iter().filter(|(_, fits, _)| fits(node)) {
                     self.add(row, *odds, wrapper.size, [wrapper.wrap(node)]);
                 }
@@ -194,7 +203,14 @@ impl Proposer<'_> {
         let tree = node.tree();
         if is_called {
             let defs = tree.root().children().filter(|def| def.kind().is_def()).filter_map(Node::name);
-            defs.for_each(|other| self.add(row, 0.1, 1, [splice(node, other)]));
+            defs.for_each(|other| {
+                self.add(
+                    row,
+                    0.1 + 2.0 * strsim::normalized_levenshtein(name, other),
+                    1,
+                    [splice(node, other)],
+                )
+            });
             return;
         }
         let is_unset = variable.bindings.is_empty();
@@ -218,7 +234,8 @@ impl Proposer<'_> {
                 );
             }
         }
-        if node.access() == Access::Load && !parent_is(node, &[Kind::Attribute, Kind::Subscript]) {
+        if node.access() == Access::Load && !parent_is(node, &[Kind::Attribute, Kind::Subscript, Kind::BinOp])
+        {
             ["0", "1"].into_iter().for_each(|number| self.add(row, 0.03, 1, [splice(node, number)]));
         }
     }
@@ -244,7 +261,8 @@ impl Proposer<'_> {
             }
             _ => return,
         };
-        for (code, odds) in others {
+        let is_term = parent_is(node, &[Kind::BinOp, Kind::AugAssign]);
+        for (code, odds) in others.into_iter().filter(|(code, _)| !is_term || code != "0") {
             let precedence = if code.starts_with('-') { Precedence::Sign } else { Precedence::Atom };
             self.add(row, odds, 1, [Step::replace(node, &Expression { code, precedence })]);
         }
@@ -320,6 +338,42 @@ impl Proposer<'_> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Sorting in the wrong direction, or in place where a value is needed.
+    fn change_ordering(&mut self, row: usize, call: Node<'_>) {
+        let Some(callee) = call.child(Field::Func) else { return };
+        let owner = callee
+            .child(Field::Value)
+            .filter(|_| callee.is(Kind::Attribute) && !parent_is(call, &[Kind::Expr]));
+        if matches!(callee.name(), Some("sort" | "sorted")) {
+            self.add_keyword(row, call, "reverse=True", 2, 0.8);
+            let function = call.list(Field::Args).find(|argument| argument.is(Kind::Lambda));
+            function
+                .into_iter()
+                .for_each(|key| self.add(row, 1.0, 1, [splice(key, format!("key={}", key.text()))]));
+        }
+        match (callee.name(), owner) {
+            (Some("sort"), Some(owner)) => {
+                let arguments: Vec<&str> =
+                    std::iter::once(owner).chain(call.children().skip(1)).map(Node::text).collect();
+                self.add(row, 1.0, 2, [splice(call, format!("sorted({})", arguments.join(", ")))]);
+            }
+            (Some("reverse"), Some(owner)) => {
+                self.add(row, 1.0, 4, [splice(call, format!("{}[::-1]", owner.text()))])
+            }
+            _ => {}
+        }
+    }
+
+    /// Adds `name=value` to a call that has no argument of that name.
+    pub(super) fn add_keyword(&mut self, row: usize, call: Node<'_>, keyword: &str, size: usize, odds: f64) {
+        if call.list(Field::Keywords).all(|own| own.name() != keyword.split('=').next().map(str::trim)) {
+            let inside = call.text().strip_suffix(')').unwrap_or_default().trim_end();
+            let (at, comma) =
+                (span(call).start + inside.len(), if inside.ends_with(['(', ',']) { "" } else { ", " });
+            self.add(row, odds, size, [Step::Splice { span: at..at, text: [comma, keyword].concat() }]);
         }
     }
 

@@ -7,8 +7,10 @@ mod suspicion;
 
 use pedalier_sandbox::Trial;
 use pedalier_source::{Kind, Node};
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::borrowed::Material;
+pub(crate) use self::expressions::are_confused;
 use self::suspicion::suspicion;
 use crate::text::{Change, Outline, Step};
 
@@ -27,6 +29,8 @@ struct Proposer<'a> {
     material: &'a Material<'a>,
     /// For each row, how much the failures point to it. 0 for rows that are not to be changed.
     suspicion: Vec<f64>,
+    /// The labels of each row that the program has.
+    rows: FxHashSet<&'a [u64]>,
     /// The cost that a change must stay below.
     bound: usize,
     proposals: Vec<Proposal>,
@@ -41,7 +45,8 @@ pub(crate) fn propose(
     bound: usize,
 ) -> Vec<Proposal> {
     let suspicion = suspicion(program, profile, foreseen, material.function);
-    let mut proposer = Proposer { program, material, suspicion, bound, proposals: Vec::new() };
+    let rows = program.rows.iter().map(|row| &row.labels[..]).collect();
+    let mut proposer = Proposer { program, material, suspicion, rows, bound, proposals: Vec::new() };
     for row in 0..program.rows.len() {
         if proposer.suspicion[row] > 0.0 && !program.is_remark(row) {
             let variables = proposer.variables(row);

@@ -1,39 +1,94 @@
 //! How large a repair is.
 
 use pedalier_ast_errors::tree_distance;
-use pedalier_source::Kind;
+use pedalier_source::{Access, Field, Kind, Node};
 
 use crate::text::Outline;
 
-/// The tree edit distance from the student's program. Code that a repair cuts off is as good as
-/// deleted, so it costs a little more than deleting it would.
-pub(super) fn cost(student: &Outline, candidate: &Outline) -> usize {
-    let distance = tree_distance(student.tree.root(), candidate.tree.root());
-    let cut_off = unreachable(candidate).saturating_sub(unreachable(student));
-    distance.unwrap_or(student.tree.size() + candidate.tree.size()) + cut_off + cut_off.min(1)
+/// What a new `else` on a loop costs. Few beginners know of it.
+const LOOP_BRANCH: usize = 3;
+
+/// Measures candidates against one program.
+pub(super) struct Scale<'o> {
+    program: &'o Outline,
+    waste: usize,
 }
 
-/// How many nodes come after a statement that never lets its block go on.
-fn unreachable(program: &Outline) -> usize {
-    let (mut nodes, mut row) = (0, 0);
-    let mut dead_from = vec![None; program.rows.len()];
-    while row < program.rows.len() {
-        if let Some(end) = dead_from[row] {
-            nodes += (row..end)
-                .filter(|row| program.kind(*row) != Some(Kind::Pass))
-                .map(|row| program.size(row..row + 1))
-                .sum::<usize>();
-            row = end;
-            continue;
-        }
-        let end = program.rows[row].parent.map_or(program.rows.len(), |header| program.rows[header].after);
-        let next = program.statement(row).end;
-        if next < end && !program.is_clause(row) && always_leaves(program, row) {
-            dead_from[next] = Some(end);
-        }
-        row += 1;
+impl<'o> Scale<'o> {
+    pub fn new(program: &'o Outline) -> Self {
+        Scale { program, waste: waste(program) }
     }
-    nodes
+
+    /// The tree edit distance. Code that a candidate goes around is as good as deleted, so it costs
+    /// a little more than deleting it would.
+    pub fn cost(&self, candidate: &Outline) -> usize {
+        let (old, new) = (&self.program.tree, &candidate.tree);
+        let distance = tree_distance(old.root(), new.root()).unwrap_or(old.size() + new.size());
+        let bypassed = waste(candidate).saturating_sub(self.waste);
+        let branches = loop_branches(candidate).saturating_sub(loop_branches(self.program));
+        // The distance cannot see a line move from one branch to the next.
+        let least = usize::from(old.text() != new.text());
+        distance.max(least) + bypassed + bypassed.min(1) + LOOP_BRANCH * branches
+    }
+}
+
+fn loop_branches(program: &Outline) -> usize {
+    program
+        .tree
+        .root()
+        .descendants()
+        .filter(|node| node.kind().is_loop() && node.child(Field::OrElse).is_some())
+        .count()
+}
+
+/// How many nodes never run, or work out something that is never used.
+fn waste(program: &Outline) -> usize {
+    let rows = 0..program.rows.len();
+    let mut runs = vec![true; rows.len()];
+    for row in rows.clone() {
+        if runs[row] && always_leaves(program, row) {
+            let end = program.rows[row].parent.map_or(rows.end, |header| program.rows[header].after);
+            runs[program.statement(row).end..end].fill(false);
+        }
+    }
+    let (mut is_used, mut is_read) =
+        (vec![false; rows.len()], vec![false; program.tree.scopes().variables().len()]);
+    let is_needed = |row: &usize, is_used: &[bool], is_read: &[bool]| match program.node(*row) {
+        _ if program.is_header(*row) => program.statement(*row).any(|inner| is_used[inner]),
+        Some(node) if matches!(node.kind(), Kind::Assign | Kind::AugAssign | Kind::Expr) => changed(node)
+            .any(|name| name.and_then(Node::variable).is_none_or(|variable| is_read[variable.id.0 as usize])),
+        _ => true,
+    };
+    let mut has_grown = true;
+    while std::mem::take(&mut has_grown) {
+        for row in rows.clone().rev() {
+            if runs[row] && !is_used[row] && is_needed(&row, &is_used, &is_read) {
+                (is_used[row], has_grown) = (true, true);
+                let reads = program
+                    .parts(row)
+                    .filter(|node| node.access() == Access::Load)
+                    .filter_map(Node::variable);
+                reads.for_each(|variable| is_read[variable.id.0 as usize] = true);
+            }
+        }
+    }
+    rows.filter(|row| !is_used[*row] && program.kind(*row) != Some(Kind::Pass))
+        .map(|row| program.rows[row].labels.len())
+        .sum()
+}
+
+/// The variables that a simple statement changes, with `None` for any other effect.
+fn changed(statement: Node<'_>) -> impl Iterator<Item = Option<Node<'_>>> {
+    let targets = statement
+        .descendants()
+        .filter(|node| node.access() == Access::Store && !matches!(node.kind(), Kind::Tuple | Kind::List));
+    let value = statement.child(Field::Value).filter(|_| statement.is(Kind::Expr));
+    targets.chain(value.map(|value| value.child(Field::Func).unwrap_or(value))).map(|place| {
+        let owner = std::iter::successors(Some(place), |part| part.child(Field::Value)).last()?;
+        let first = owner.variable()?.bindings.first().map(|id| owner.tree().node(*id))?;
+        // A change within a parameter is seen by the caller.
+        (first.is(Kind::Name) || place.access() == Access::Store && place == owner).then_some(owner)
+    })
 }
 
 fn always_leaves(program: &Outline, row: usize) -> bool {

@@ -3,10 +3,17 @@
 use pedalier_core::GraderError;
 use pedalier_sandbox::{CaseTrial, Trial};
 
-use super::cost::cost;
-use super::judge::{CANDIDATE, Judge};
+use super::cost::Scale;
+use super::judge::{Judge, has_crashed};
 use crate::propose::{Material, Proposal, propose};
 use crate::text::Outline;
+
+/// The promise of a change that gets further, and what it adds by getting all the way.
+const ANY_ADVANCE: f64 = 0.3;
+const FULL_ADVANCE: f64 = 1.5;
+
+/// The promise of a repair with a part left out, for each node of that part.
+const PER_NODE_SAVED: f64 = 0.05;
 
 /// A program to make changes to.
 struct Base {
@@ -31,7 +38,7 @@ struct Opened {
 #[derive(Default)]
 pub(super) struct Frontier {
     bases: Vec<Base>,
-    /// The proposal that was handed out last.
+    /// The odds of the proposal that was handed out last.
     latest_odds: f64,
 }
 
@@ -51,10 +58,10 @@ fn merit(profile: &Trial, tests: impl Iterator<Item = usize> + Clone) -> f64 {
     let of_case = |case: &CaseTrial| {
         if case.passed {
             1.0
-        } else if case.stopped_at.is_none() && !case.was_cut {
-            0.25
-        } else {
+        } else if has_crashed(case) {
             0.0
+        } else {
+            0.25
         }
     };
     tests.clone().filter_map(|test| profile.cases[test].as_ref()).map(of_case).sum::<f64>()
@@ -76,7 +83,7 @@ impl Frontier {
     /// Adds a repair from which changes that cost `saved` have been left out.
     pub fn add_remainder(&mut self, code: String, saved: usize) {
         if self.bases.iter().all(|base| base.code != code) {
-            self.bases.push(Base::new(code, 0.05 * saved.min(10) as f64, None));
+            self.bases.push(Base::new(code, PER_NODE_SAVED * saved.min(10) as f64, None));
         }
     }
 
@@ -89,8 +96,9 @@ impl Frontier {
             let base = &mut self.bases[origin];
             base.advances += 1;
             let gain = (is - was) / (1.0 - was).max(0.01);
-            let promise = base.promise * (0.3 + 1.5 * gain) * self.latest_odds.min(1.0).powf(0.5)
-                / (base.advances as f64).powf(0.5);
+            // Many changes get further by chance, so the unlikely and the later ones count for less.
+            let trust = (self.latest_odds.min(1.0) / base.advances as f64).sqrt();
+            let promise = base.promise * (ANY_ADVANCE + FULL_ADVANCE * gain) * trust;
             self.bases.push(Base::new(code, promise.min(1.0), Some(profile)));
         }
     }
@@ -98,7 +106,7 @@ impl Frontier {
     /// The likeliest untried candidate that may cost less than `bound`, and the base it came from.
     pub fn next(
         &mut self,
-        student: &Outline,
+        scale: &Scale<'_>,
         material: &Material<'_>,
         judge: &mut Judge<'_>,
         bound: usize,
@@ -112,7 +120,7 @@ impl Frontier {
                 .max_by(|(_, a), (_, b)| a.priority().total_cmp(&b.priority()));
             let Some((index, base)) = best.filter(|(_, base)| base.priority() > 0.0) else { return Ok(None) };
             let Some(opened) = &mut base.opened else {
-                let parsed = Outline::parse(&base.code).map(|outline| (cost(student, &outline), outline));
+                let parsed = Outline::parse(&base.code).map(|outline| (scale.cost(&outline), outline));
                 let Some((cost, outline)) = parsed.filter(|(cost, _)| cost + 1 < bound) else {
                     base.promise = 0.0;
                     continue;
@@ -122,7 +130,7 @@ impl Frontier {
                     None => judge.profile(&base.code)?,
                 };
                 let proposals = propose(&outline, &profile, &base.foreseen, material, bound - cost);
-                judge.spent += 3 * CANDIDATE + proposals.len() as u64;
+                judge.spent += (proposals.len() + 15 * outline.tree.size()) as u64;
                 (base.profile, base.opened) = (Some(profile), Some(Opened { outline, cost, proposals }));
                 continue;
             };

@@ -2,11 +2,11 @@
 
 use std::hash::BuildHasher;
 
-use pedalier_core::{Basis, GraderError, Report, Stage, Submission, Verdict};
+use pedalier_core::{Basis, GraderError, Report, Stage, Submission};
 use pedalier_sandbox::{CaseTrial, Trial, Trials};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::exercise::Exercise;
+use crate::exercise::{Exercise, is_correct};
 use crate::limits::MAX_STEPS;
 
 /// The work in running one short candidate on one case. The other prices are in proportion.
@@ -17,7 +17,7 @@ const STEPS_PER_UNIT: u64 = 4;
 /// A candidate that runs out of steps takes its process with it.
 const ENDLESS: u64 = 3_000;
 /// One that runs out of time or memory within its steps has taken far longer.
-const RUNAWAY: u64 = 60_000;
+const RUNAWAY: u64 = 100_000;
 
 /// How a candidate compares with the program that it was made from.
 pub(super) enum Standing {
@@ -48,18 +48,13 @@ impl<'a> Judge<'a> {
         Ok(Judge { report, exercise, trials, step_budget: 0, goal, tolerated: 0, known, spent: 0 })
     }
 
-    /// Runs the student's own program on every case, and allows candidates a few times its steps.
-    pub fn calibrate(&mut self, code: &str) -> Result<Trial, GraderError> {
+    /// Runs the student's own program on the tests, and allows candidates a few times its steps.
+    pub fn calibrate(&mut self, code: &str) -> Result<(), GraderError> {
         self.limit_steps(50 * self.exercise.steps + 2_000);
-        self.aim((0..self.exercise.tests + self.exercise.probes.len()).collect(), 0);
-        let mut cuts = 0;
-        let trial = self.run(code, &self.goal.clone(), |_, case| {
-            cuts += usize::from(case.was_cut);
-            cuts < 2
-        })?;
-        let finished = trial.cases.iter().flatten().filter(|case| case.stopped_at.is_none() && !case.was_cut);
+        let trial = self.run(code, &Vec::from_iter(0..self.exercise.tests), |_, case| !case.was_cut)?;
+        let finished = trial.cases.iter().flatten().filter(|case| !has_crashed(case));
         self.limit_steps(4 * finished.map(|case| case.steps).fold(self.exercise.steps, u64::max) + 200);
-        Ok(trial)
+        Ok(())
     }
 
     fn limit_steps(&mut self, steps: u64) {
@@ -121,38 +116,32 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// Tries a candidate first where its parent failed, so that most are done with after one case.
+    /// Tries a candidate first where its parent failed, so that most are soon done with.
     pub fn compare(&mut self, code: &str, parent: &Trial) -> Result<Standing, GraderError> {
-        let before = |case: usize| parent.cases[case].as_ref();
-        let failures =
-            self.goal.iter().copied().filter(|case| before(*case).is_some_and(|case| !case.passed));
-        let order: Vec<usize> = match self.exercise.is_stateless {
-            true => failures
-                .min_by_key(|case| {
-                    before(*case).map(|case| (case.was_cut, std::cmp::Reverse(case.lines.len())))
-                })
-                .into_iter()
-                .collect(),
-            false => (0..=failures.min().unwrap_or(0)).collect(),
+        let outcomes =
+            parent.cases.iter().enumerate().filter_map(|(index, case)| Some((index, case.as_ref()?)));
+        let failures = outcomes.filter(|(_, case)| !case.passed);
+        let effort = |(_, case): &(usize, &CaseTrial)| (case.lines.len(), case.steps);
+        let mut order: Vec<usize> = if self.exercise.is_stateless {
+            let hardest = failures.clone().max_by_key(effort);
+            let easiest = failures
+                .rev()
+                .min_by_key(|(index, _)| self.exercise.effort.get(*index).copied().unwrap_or(u64::MAX));
+            hardest.into_iter().chain(easiest).map(|(index, _)| index).collect()
+        } else {
+            (0..=failures.map(|(index, _)| index).min().unwrap_or(0)).collect()
         };
-        let trial = self.run(code, &order, |_, case| case.passed)?;
-        let (was, is) = order.last().map_or((None, None), |key| (before(*key), trial.cases[*key].as_ref()));
-        let gets_further = |(was, is): (&CaseTrial, &CaseTrial)| match (was.stopped_at, is.stopped_at) {
-            _ if is.was_cut => false,
-            (Some(_), None) => true,
-            (Some(was_at), Some(is_at)) => is_at > was_at && is.steps > was.steps,
-            (None, _) => false,
-        };
-        let passes_there = is.is_none_or(|case| case.passed) && trial.first_failure().is_none();
-        if passes_there && self.passes(code)? {
+        order.dedup();
+        let trial = self.run(code, &order, |_, case| !case.was_cut)?;
+        if trial.first_failure().is_none() && self.passes(code)? {
             return Ok(Standing::Passes);
         }
         self.known.insert(FxBuildHasher.hash_one(code), false);
-        Ok(if passes_there || was.zip(is).is_some_and(gets_further) {
-            Standing::Advances(self.profile(code)?)
-        } else {
-            Standing::Fails
-        })
+        let mut pairs =
+            parent.cases.iter().zip(&trial.cases).filter_map(|(was, is)| was.as_ref().zip(is.as_ref()));
+        let advances = pairs.clone().any(|(was, is)| gets_further(was, is))
+            && pairs.all(|(was, is)| has_crashed(was) || !has_crashed(is));
+        Ok(if advances { Standing::Advances(self.profile(code)?) } else { Standing::Fails })
     }
 
     fn submission(&self, code: &str) -> Submission {
@@ -174,7 +163,18 @@ impl<'a> Judge<'a> {
 
     /// Whether the grader itself calls a program correct.
     pub fn is_correct(&self, code: &str) -> bool {
-        let report = self.report.pipeline().run_through(Stage::Dynamic, self.submission(code));
-        Verdict::of(&report).is_some_and(|verdict| verdict.correct)
+        is_correct(self.report.pipeline(), self.submission(code))
+    }
+}
+
+pub(super) fn has_crashed(case: &CaseTrial) -> bool {
+    !case.passed && (case.stopped_at.is_some() || case.was_cut)
+}
+
+fn gets_further(was: &CaseTrial, is: &CaseTrial) -> bool {
+    match (has_crashed(was), has_crashed(is)) {
+        (true, true) => !is.was_cut && is.stopped_at > was.stopped_at && is.steps > was.steps,
+        (true, false) => true,
+        (false, _) => is.passed && !was.passed,
     }
 }

@@ -9,13 +9,26 @@ mod shrink;
 use pedalier_ast_errors::Solutions;
 use pedalier_core::{GraderError, Report};
 
-use self::cost::cost;
+use self::cost::Scale;
 use self::frontier::Frontier;
 use self::judge::{CANDIDATE, Judge, Standing};
 use crate::donors::{self, Donor};
 use crate::exercise::{Exercise, Unit};
 use crate::propose::Material;
 use crate::text::{Change, Outline, changes_between};
+
+/// How many solutions are borrowed from, for a program of up to [`SHORT`] nodes. Longer ones get fewer.
+const DONORS: usize = 32;
+const SHORT: usize = 100;
+
+/// The shares of the budget, in hundredths, at which the first two phases end.
+const FIRST_LOOK: u64 = 3;
+const BORROWING: u64 = 30;
+
+/// The whole budget goes to a repair of this relative size. Others get more or less, within bounds.
+const USUAL_SIZE: f64 = 0.25;
+const LEAST_SHARE: f64 = 0.3;
+const MOST_SHARE: f64 = 2.0;
 
 /// Searches for a program near the student's that the grader calls correct.
 pub(crate) fn repair(
@@ -27,54 +40,51 @@ pub(crate) fn repair(
 ) -> Result<Option<Outline>, GraderError> {
     let budget = u64::from(budget) * CANDIDATE;
     let mut judge = Judge::new(report, exercise)?;
-    let before = judge.calibrate(student.text())?;
-    let foreseen: Vec<u32> =
+    judge.calibrate(student.text())?;
+    let mut foreseen: Vec<u32> =
         report.feedback().iter().filter(|one| one.tool == "tifa").filter_map(|one| one.line()).collect();
-    let mut mended: Option<Outline> = None;
-    let mut runners_up = Vec::new();
+    let (mut mended, mut is_verified) = (None::<Outline>, false);
+    let (mut goal, mut probes) = (Vec::new(), Vec::new());
     for (index, unit) in exercise.units.iter().enumerate() {
         let start = mended.as_ref().unwrap_or(student);
         let is_last = index + 1 == exercise.units.len();
-        // A probe that the student fails is no part of the trouble, unless a test of its unit fails.
         let tolerated = if is_last { 0 } else { judge.broken_rules(start.text()) };
-        judge.aim(unit.cases.iter().copied().filter(|case| *case < exercise.tests).collect(), tolerated);
+        let is_test = |case: &usize| *case < exercise.tests;
+        goal.extend(unit.cases.iter().copied().filter(is_test));
+        judge.aim(goal.clone(), tolerated);
+        // A function that passes its tests is left alone, whatever it does with the probes.
         if judge.passes(start.text())? {
             continue;
         }
-        let is_met = |case: usize| before.cases[case].as_ref().is_some_and(|case| case.passed);
-        let earlier = index.checked_sub(1).map_or(&[][..], |earlier| &exercise.units[earlier].cases);
-        let is_due = |case: &usize| *case < exercise.tests || is_met(*case) || !earlier.contains(case);
-        judge.aim(unit.cases.iter().copied().filter(is_due).collect(), tolerated);
-        let mut search =
-            Search { start, judge: &mut judge, budget, found: Vec::new(), frontier: Frontier::default() };
-        search.run(exercise, unit, solutions, if mended.is_none() { &foreseen } else { &[] })?;
-        runners_up = search.found;
-        mended = runners_up.pop().map(|(_, outline)| outline).or(mended);
+        probes.extend(unit.cases.iter().copied().filter(|case| !is_test(case)));
+        judge.aim([&goal[..], &probes].concat(), tolerated);
+        let mut search = Search {
+            start,
+            scale: Scale::new(start),
+            judge: &mut judge,
+            budget,
+            is_last,
+            best: None,
+            frontier: Frontier::default(),
+        };
+        // The lines move with the first repair.
+        search.run(exercise, unit, solutions, &std::mem::take(&mut foreseen))?;
+        let Some((_, best)) = search.best else { return Ok(None) };
+        (mended, is_verified) = (Some(best), is_last);
     }
-    let Some(mended) = mended else { return Ok(None) };
-
-    // Of a repair that is right in general, the student needs only the part that the tests call for.
-    let is_due =
-        |case: &usize| *case < exercise.tests || before.cases[*case].as_ref().is_some_and(|case| case.passed);
-    judge.aim((0..before.cases.len()).filter(is_due).collect(), 0);
-    let mut least = None;
-    if judge.passes(mended.text())? {
-        let changes = shrink::shrink(student, changes_between(student, &mended), &mut judge, budget)?;
-        least = Outline::parse(&shrink::apply(student, &changes, |_| true))
-            .filter(|least| cost(student, least) < cost(student, &mended));
-    }
-    let mut choices =
-        least.into_iter().chain([mended]).chain(runners_up.into_iter().rev().map(|(_, outline)| outline));
-    Ok(choices.find(|choice| judge.is_correct(choice.text())))
+    Ok(mended.filter(|mended| is_verified || judge.is_correct(mended.text())))
 }
 
 /// The search for one unit's repair.
 struct Search<'s, 'a> {
     start: &'s Outline,
+    scale: Scale<'s>,
     judge: &'s mut Judge<'a>,
     budget: u64,
-    /// Passing programs with their costs, each cheaper than the one before.
-    found: Vec<(usize, Outline)>,
+    /// Whether no unit comes after it, so that the grader must call its repair correct.
+    is_last: bool,
+    /// The cheapest passing program so far, and its cost.
+    best: Option<(usize, Outline)>,
     frontier: Frontier,
 }
 
@@ -86,20 +96,20 @@ impl Search<'_, '_> {
         solutions: &Solutions,
         foreseen: &[u32],
     ) -> Result<(), GraderError> {
-        let count = (32 * 100 / self.start.tree.size().max(100)).max(2);
+        let count = (DONORS * SHORT / self.start.tree.size().max(SHORT)).max(2);
         let donors = match &unit.function {
             Some((name, versions)) => donors::functions(self.start, exercise, name, versions, count),
-            None => donors::programs(self.start, solutions, count),
+            None => donors::programs(self.start, exercise, solutions, count),
         };
         let donors = self.ranked(donors);
         let material = Material::gather(&donors, unit);
         let profile = self.judge.profile(self.start.text())?;
         self.frontier.start(self.start, profile, foreseen);
 
-        self.explore(&material, self.budget / 20)?;
-        self.borrow(&donors, (self.budget as f64 * 0.3) as u64)?;
-        if self.found.is_empty() && unit.function.is_some() {
-            let donors = self.ranked(donors::programs(self.start, solutions, count));
+        self.explore(&material, self.budget * FIRST_LOOK / 100)?;
+        self.borrow(&donors, self.budget * BORROWING / 100)?;
+        if self.best.is_none() && unit.function.is_some() {
+            let donors = self.ranked(donors::programs(self.start, exercise, solutions, count));
             self.borrow(&donors, self.budget / 2)?;
         }
         self.explore(&material, self.budget)
@@ -107,19 +117,26 @@ impl Search<'_, '_> {
 
     /// The cost that a candidate must stay below.
     fn bound(&self) -> usize {
-        self.found.last().map_or(usize::MAX, |(cost, _)| *cost)
+        self.best.as_ref().map_or(usize::MAX, |(cost, _)| *cost)
+    }
+
+    /// A limit on the work, scaled by how much there is left to gain.
+    fn worth(&self, limit: u64) -> u64 {
+        let size = self.bound() as f64 / self.start.tree.size() as f64;
+        (limit as f64 * (size / USUAL_SIZE).clamp(LEAST_SHARE, MOST_SHARE)) as u64
     }
 
     fn ranked(&self, mut donors: Vec<Donor>) -> Vec<Donor> {
-        donors.sort_by_cached_key(|donor| cost(self.start, &donor.outline));
+        donors.sort_by_cached_key(|donor| self.scale.cost(&donor.outline));
         donors
     }
 
     /// Shrinks one donor after another. Until one passes, it goes on past `limit`.
     fn borrow(&mut self, donors: &[Donor], limit: u64) -> Result<(), GraderError> {
+        let patience = self.judge.spent + self.budget;
         for donor in donors {
             if self.bound() <= 2
-                || self.judge.spent >= if self.found.is_empty() { limit + self.budget } else { limit }
+                || self.judge.spent >= if self.best.is_none() { patience } else { self.worth(limit) }
             {
                 break;
             }
@@ -136,17 +153,16 @@ impl Search<'_, '_> {
         let limit = self.judge.spent + self.budget / 2;
         let changes = shrink::shrink(self.start, changes, self.judge, limit)?;
         let shrunk = shrink::apply(self.start, &changes, |_| true);
-        for code in [code, &shrunk] {
-            if self.judge.passes(code)?
-                && let Some(outline) = Outline::parse(code)
+        for outline in [&shrunk, code].into_iter().filter_map(Outline::parse) {
+            let cost = self.scale.cost(&outline);
+            if cost < self.bound()
+                && self.judge.passes(outline.text())?
+                && (!self.is_last || self.judge.is_correct(outline.text()))
             {
-                let cost = cost(self.start, &outline);
-                if cost < self.bound() {
-                    self.found.push((cost, outline));
-                }
+                self.best = Some((cost, outline));
             }
         }
-        if self.found.last().is_some_and(|(_, best)| best.text() == shrunk) {
+        if self.best.as_ref().is_some_and(|(_, best)| best.text() == shrunk) {
             // What a large change does, a smaller one may do too.
             for group in shrink::groups(self.start, &changes) {
                 let saved: usize = group.iter().map(|index| changes[*index].cost).sum();
@@ -161,17 +177,18 @@ impl Search<'_, '_> {
 
     /// Tries the likeliest small changes to the student's program and to the best partial repairs.
     fn explore(&mut self, material: &Material<'_>, limit: u64) -> Result<(), GraderError> {
-        while self.judge.spent < limit && self.bound() > 1 {
+        while self.judge.spent < self.worth(limit) && self.bound() > 1 {
             let bound = self.bound();
-            let Some((origin, code)) = self.frontier.next(self.start, material, self.judge, bound)? else {
+            let Some((origin, code)) = self.frontier.next(&self.scale, material, self.judge, bound)? else {
                 break;
             };
             if self.judge.has_tried(&code) {
                 continue;
             }
-            self.judge.spent += CANDIDATE / 6;
+            // Reading and measuring it is work too.
+            self.judge.spent += self.start.tree.size() as u64;
             let Some(candidate) =
-                Outline::parse(&code).filter(|candidate| cost(self.start, candidate) < bound)
+                Outline::parse(&code).filter(|candidate| self.scale.cost(candidate) < bound)
             else {
                 continue;
             };

@@ -129,11 +129,14 @@ fn compare(a: Node<'_>, b: Node<'_>, changes: &mut Vec<Change>) -> bool {
     if a.same_code(b) || compare_parts(a, b, changes) {
         return true;
     }
-    if a.kind().is_expression() {
+    // These can stand only where they are, so what holds them is replaced instead.
+    let is_free =
+        a.kind().is_expression() && !matches!(b.kind(), Kind::Slice | Kind::Starred | Kind::GeneratorExp);
+    if is_free {
         let cost = string_distance(&labels(a.descendants()), &labels(b.descendants()));
         changes.push(Change { steps: vec![Step::replace(a, &Expression::of(b))], cost });
     }
-    a.kind().is_expression()
+    is_free
 }
 
 /// Adds the change from one node's name or operator to the other's, if that can be made alone.

@@ -39,10 +39,9 @@ impl Precedence {
     }
 
     pub fn of(node: Node<'_>) -> Precedence {
-        let starts_with_item =
-            || node.children().next().is_some_and(|first| span(first).start == span(node).start);
         match node.kind() {
-            Kind::Tuple if starts_with_item() || !node.text().ends_with(')') => Precedence::Tuple,
+            Kind::Tuple if is_bare_tuple(node) => Precedence::Tuple,
+            Kind::GeneratorExp if node.field() == Field::Args => Precedence::Tuple,
             Kind::NamedExpr | Kind::Yield | Kind::YieldFrom => Precedence::Tuple,
             Kind::IfExp | Kind::Lambda => Precedence::Conditional,
             Kind::Compare => Precedence::Comparison,
@@ -71,6 +70,15 @@ impl Precedence {
             },
         }
     }
+}
+
+/// Whether any parentheses at a tuple's start are only its first item's, as in `(a), (b)`.
+fn is_bare_tuple(tuple: Node<'_>) -> bool {
+    tuple.children().next().is_some_and(|first| {
+        let text = tuple.tree().text();
+        let until_comma = text[span(first).end..].split(',').next().unwrap_or_default();
+        text[span(tuple).start..span(first).start].matches('(').count() <= until_comma.matches(')').count()
+    })
 }
 
 /// The code of an expression, apart from any program.
@@ -102,10 +110,9 @@ impl Expression {
         let is_enclosed = before.ends_with('(') && after.starts_with(')');
         let needed = if is_enclosed { Precedence::Conditional } else { Precedence::needed_at(node) };
         let code = self.at_least(needed);
-        // In `return(1, 2)` and `f(x for x in y)` the old expression's own brackets kept words apart.
+        // In `return(1, 2)` the old expression's own brackets kept words apart.
         let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
         match before.ends_with(is_word) {
-            true if node.field() == Field::Args => format!("({code})"),
             true => format!(" {code}"),
             false if after.starts_with(is_word) => code + " ",
             false => code,

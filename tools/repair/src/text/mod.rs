@@ -16,3 +16,6 @@ pub(crate) use steps::{Change, Step};
 pub(crate) fn span(node: pedalier_source::Node<'_>) -> std::ops::Range<usize> {
     node.span().start as usize..node.span().end as usize
 }
+
+#[cfg(test)]
+mod tests;
