@@ -261,8 +261,7 @@ impl Proposer<'_> {
             }
             _ => return,
         };
-        let is_term = parent_is(node, &[Kind::BinOp, Kind::AugAssign]);
-        for (code, odds) in others.into_iter().filter(|(code, _)| !is_term || code != "0") {
+        for (code, odds) in others {
             let precedence = if code.starts_with('-') { Precedence::Sign } else { Precedence::Atom };
             self.add(row, odds, 1, [Step::replace(node, &Expression { code, precedence })]);
         }

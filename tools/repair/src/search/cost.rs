@@ -1,12 +1,12 @@
 //! How large a repair is.
 
 use pedalier_ast_errors::tree_distance;
-use pedalier_source::{Access, Field, Kind, Node};
+use pedalier_source::{Access, Field, Kind, Node, Op};
 
 use crate::text::Outline;
 
-/// What a new `else` on a loop costs. Few beginners know of it.
-const LOOP_BRANCH: usize = 3;
+/// What each new one of the [`oddities`] costs: more than the plain way to the same end.
+const ODDITY: usize = 3;
 
 /// Measures candidates against one program.
 pub(super) struct Scale<'o> {
@@ -19,26 +19,35 @@ impl<'o> Scale<'o> {
         Scale { program, waste: waste(program) }
     }
 
+    /// How many more nodes than in the program serve no purpose.
+    pub fn bypassed(&self, candidate: &Outline) -> usize {
+        waste(candidate).saturating_sub(self.waste)
+    }
+
     /// The tree edit distance. Code that a candidate goes around is as good as deleted, so it costs
     /// a little more than deleting it would.
     pub fn cost(&self, candidate: &Outline) -> usize {
         let (old, new) = (&self.program.tree, &candidate.tree);
         let distance = tree_distance(old.root(), new.root()).unwrap_or(old.size() + new.size());
-        let bypassed = waste(candidate).saturating_sub(self.waste);
-        let branches = loop_branches(candidate).saturating_sub(loop_branches(self.program));
+        let bypassed = self.bypassed(candidate);
+        let odd = oddities(candidate).saturating_sub(oddities(self.program));
         // The distance cannot see a line move from one branch to the next.
         let least = usize::from(old.text() != new.text());
-        distance.max(least) + bypassed + bypassed.min(1) + LOOP_BRANCH * branches
+        distance.max(least) + bypassed + bypassed.min(1) + ODDITY * odd
     }
 }
 
-fn loop_branches(program: &Outline) -> usize {
-    program
-        .tree
-        .root()
-        .descendants()
-        .filter(|node| node.kind().is_loop() && node.child(Field::OrElse).is_some())
-        .count()
+/// How many things a program has that no teacher would suggest: an `else` on a loop, `+ 0` or `* 1`.
+fn oddities(program: &Outline) -> usize {
+    let is_odd = |node: &Node<'_>| {
+        let right = || node.children().last().and_then(Node::as_int);
+        match node.op() {
+            Some(Op::Add | Op::Sub) => right() == Some(0),
+            Some(Op::Mult | Op::Div | Op::FloorDiv | Op::Pow) => right() == Some(1),
+            _ => node.kind().is_loop() && node.child(Field::OrElse).is_some(),
+        }
+    };
+    program.tree.root().descendants().filter(is_odd).count()
 }
 
 /// How many nodes never run, or work out something that is never used.

@@ -14,9 +14,9 @@ pub(super) const CANDIDATE: u64 = 300;
 const PER_CASE: u64 = 40;
 const BYTES_PER_UNIT: u64 = 2;
 const STEPS_PER_UNIT: u64 = 4;
-/// A candidate that runs out of steps takes its process with it.
-const ENDLESS: u64 = 3_000;
-/// One that runs out of time or memory within its steps has taken far longer.
+/// A candidate that runs out of steps takes its process with it, and grading needs a new one too.
+const NEW_PROCESS: u64 = 3_000;
+/// A candidate that runs out of time or memory within its steps has taken far longer.
 const RUNAWAY: u64 = 100_000;
 
 /// How a candidate compares with the program that it was made from.
@@ -77,7 +77,7 @@ impl<'a> Judge<'a> {
         let trial = self.trials.run_while(code, order, goes_on)?;
         let price = |case: &CaseTrial| match case.was_cut {
             true if case.steps < self.step_budget => RUNAWAY,
-            true => ENDLESS + case.steps / STEPS_PER_UNIT,
+            true => NEW_PROCESS + case.steps / STEPS_PER_UNIT,
             false => PER_CASE + case.steps / STEPS_PER_UNIT,
         };
         self.spent += CANDIDATE / 3
@@ -162,7 +162,8 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether the grader itself calls a program correct.
-    pub fn is_correct(&self, code: &str) -> bool {
+    pub fn is_correct(&mut self, code: &str) -> bool {
+        self.spent += NEW_PROCESS;
         is_correct(self.report.pipeline(), self.submission(code))
     }
 }

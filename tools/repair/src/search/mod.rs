@@ -25,6 +25,9 @@ const SHORT: usize = 100;
 const FIRST_LOOK: u64 = 3;
 const BORROWING: u64 = 30;
 
+/// A repair of this cost ends the search. A cheaper one that is tried later is less natural.
+const SMALL_ENOUGH: usize = 2;
+
 /// The whole budget goes to a repair of this relative size. Others get more or less, within bounds.
 const USUAL_SIZE: f64 = 0.25;
 const LEAST_SHARE: f64 = 0.3;
@@ -135,7 +138,7 @@ impl Search<'_, '_> {
     fn borrow(&mut self, donors: &[Donor], limit: u64) -> Result<(), GraderError> {
         let patience = self.judge.spent + self.budget;
         for donor in donors {
-            if self.bound() <= 2
+            if self.bound() <= SMALL_ENOUGH
                 || self.judge.spent >= if self.best.is_none() { patience } else { self.worth(limit) }
             {
                 break;
@@ -150,34 +153,53 @@ impl Search<'_, '_> {
 
     /// Shrinks changes that are known to give the passing program `code`, and keeps the result.
     fn accept(&mut self, changes: Vec<Change>, code: &str) -> Result<(), GraderError> {
+        let bypassed = |code: &str| Outline::parse(code).map_or(0, |outline| self.scale.bypassed(&outline));
         let limit = self.judge.spent + self.budget / 2;
-        let changes = shrink::shrink(self.start, changes, self.judge, limit)?;
-        let shrunk = shrink::apply(self.start, &changes, |_| true);
-        for outline in [&shrunk, code].into_iter().filter_map(Outline::parse) {
-            let cost = self.scale.cost(&outline);
-            if cost < self.bound()
-                && self.judge.passes(outline.text())?
-                && (!self.is_last || self.judge.is_correct(outline.text()))
-            {
-                self.best = Some((cost, outline));
-            }
+        let mut passes = |code: &str| Ok(self.judge.spent < limit && self.judge.passes(code)?);
+        let mut choices = vec![shrink::shrink(self.start, changes.clone(), &mut passes)?];
+        let before = bypassed(code);
+        if bypassed(&shrink::apply(self.start, &choices[0], |_| true)) > before {
+            choices.push(shrink::shrink(self.start, changes, |code| {
+                Ok(bypassed(code) <= before && passes(code)?)
+            })?);
         }
-        if self.best.as_ref().is_some_and(|(_, best)| best.text() == shrunk) {
-            // What a large change does, a smaller one may do too.
-            for group in shrink::groups(self.start, &changes) {
-                let saved: usize = group.iter().map(|index| changes[*index].cost).sum();
-                if saved > 1 && group.len() < changes.len() && group.len() <= 3 {
-                    let rest = shrink::apply(self.start, &changes, |index| !group.contains(&index));
-                    self.frontier.add_remainder(rest, saved);
-                }
+        for changes in choices {
+            match self.keep(&shrink::apply(self.start, &changes, |_| true))? {
+                Some(true) => self.add_remainders(&changes),
+                Some(false) => drop(self.keep(code)?),
+                None => {}
             }
         }
         Ok(())
     }
 
+    /// If a program would be the best so far, says whether it is right, and keeps it if so.
+    fn keep(&mut self, code: &str) -> Result<Option<bool>, GraderError> {
+        let measured = Outline::parse(code).map(|outline| (self.scale.cost(&outline), outline));
+        let Some(better) = measured.filter(|(cost, _)| *cost < self.bound()) else { return Ok(None) };
+        let is_right = self.judge.passes(code)? && (!self.is_last || self.judge.is_correct(code));
+        if is_right {
+            self.best = Some(better);
+        }
+        Ok(Some(is_right))
+    }
+
+    /// What a part of a repair does, a smaller change may do too.
+    fn add_remainders(&mut self, changes: &[Change]) {
+        for group in shrink::groups(self.start, changes) {
+            let saved: usize = group.iter().map(|index| changes[*index].cost).sum();
+            if saved > 1 && group.len() < changes.len().min(4) {
+                self.frontier.add_remainder(
+                    shrink::apply(self.start, changes, |index| !group.contains(&index)),
+                    saved,
+                );
+            }
+        }
+    }
+
     /// Tries the likeliest small changes to the student's program and to the best partial repairs.
     fn explore(&mut self, material: &Material<'_>, limit: u64) -> Result<(), GraderError> {
-        while self.judge.spent < self.worth(limit) && self.bound() > 1 {
+        while self.judge.spent < self.worth(limit) && self.bound() > SMALL_ENOUGH {
             let bound = self.bound();
             let Some((origin, code)) = self.frontier.next(&self.scale, material, self.judge, bound)? else {
                 break;

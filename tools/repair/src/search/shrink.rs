@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 use pedalier_core::GraderError;
 
-use super::judge::Judge;
 use crate::text::{Change, Outline, Step};
 
 /// With at most this many changes left, every two of them are also dropped together.
@@ -14,12 +13,11 @@ const FEW: usize = 7;
 /// A set of changes, by their places in a list.
 type Group = Vec<usize>;
 
-/// The fewest of `changes` that still pass, as far as the work up to `limit` can tell.
+/// The fewest of `changes` whose result is still good.
 pub(super) fn shrink(
     program: &Outline,
     mut changes: Vec<Change>,
-    judge: &mut Judge<'_>,
-    limit: u64,
+    mut is_good: impl FnMut(&str) -> Result<bool, GraderError>,
 ) -> Result<Vec<Change>, GraderError> {
     loop {
         let mut is_kept = vec![true; changes.len()];
@@ -28,8 +26,7 @@ pub(super) fn shrink(
                 (0..changes.len()).map(|index| is_kept[index] && !group.contains(&index)).collect();
             if rest != is_kept
                 && rest.contains(&true)
-                && judge.spent < limit
-                && judge.passes(&apply(program, &changes, |index| rest[index]))?
+                && is_good(&apply(program, &changes, |index| rest[index]))?
             {
                 is_kept = rest;
             }

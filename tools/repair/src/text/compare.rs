@@ -80,7 +80,10 @@ fn pair_rows(old: &Outline, new: &Outline, mine: &[usize], theirs: &[usize]) -> 
     let sort = |outline: &Outline, row| (outline.is_header(row), outline.kind(row).map(Kind::is_def));
     let pair = |a: usize, b: usize| {
         let (x, y) = (&old.rows[a], &new.rows[b]);
-        (sort(old, a) == sort(new, b))
+        let is_related = x.depth == y.depth
+            || x.labels.is_empty()
+            || x.labels.iter().any(|label| y.labels.contains(label));
+        (is_related && sort(old, a) == sort(new, b))
             .then(|| NODE * string_distance(&x.labels, &y.labels) + x.depth.abs_diff(y.depth))
     };
     let alone = |outline: &Outline, row: usize| NODE * outline.rows[row].labels.len().max(1);
