@@ -15,7 +15,7 @@ use self::judge::{CANDIDATE, Judge, Standing};
 use crate::donors::{self, Donor};
 use crate::exercise::{Exercise, Unit};
 use crate::propose::Material;
-use crate::text::{Change, Outline, changes_between};
+use crate::text::{Change, Outline, Step, changes_between};
 
 /// How many solutions are borrowed from, for a program of up to [`SHORT`] nodes. Longer ones get fewer.
 const DONORS: usize = 32;
@@ -115,7 +115,28 @@ impl Search<'_, '_> {
             let donors = self.ranked(donors::programs(self.start, exercise, solutions, count));
             self.borrow(&donors, self.budget / 2)?;
         }
-        self.explore(&material, self.budget)
+        self.explore(&material, self.budget)?;
+        self.prune()
+    }
+
+    /// Takes out a new branch that is not needed. Shrinking keeps one if it reuses the student's rows.
+    fn prune(&mut self) -> Result<(), GraderError> {
+        let Some((_, best)) = &self.best else { return Ok(()) };
+        let is_new = |row: &usize| self.start.rows.iter().all(|own| own.labels != best.rows[*row].labels);
+        let branches = (0..best.rows.len()).filter(|row| best.is_header(*row));
+        let without = |row: usize| best.apply(&best.branch(row).map(Step::Remove).collect::<Vec<_>>());
+        let is_added = |row: &usize| best.branch(*row).all(|inner| is_new(&inner));
+        for code in branches.filter(is_added).map(without).collect::<Vec<_>>() {
+            if self.is_right(&code)? {
+                self.best = Outline::parse(&code).map(|outline| (self.scale.cost(&outline), outline));
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_right(&mut self, code: &str) -> Result<bool, GraderError> {
+        Ok(self.judge.passes(code)? && (!self.is_last || self.judge.is_correct(code)))
     }
 
     /// The cost that a candidate must stay below.
@@ -177,7 +198,7 @@ impl Search<'_, '_> {
     fn keep(&mut self, code: &str) -> Result<Option<bool>, GraderError> {
         let measured = Outline::parse(code).map(|outline| (self.scale.cost(&outline), outline));
         let Some(better) = measured.filter(|(cost, _)| *cost < self.bound()) else { return Ok(None) };
-        let is_right = self.judge.passes(code)? && (!self.is_last || self.judge.is_correct(code));
+        let is_right = self.is_right(code)?;
         if is_right {
             self.best = Some(better);
         }

@@ -57,6 +57,8 @@ enum Bond<'a> {
     Run(usize),
     /// They write or take away the same code.
     Code(&'a str),
+    /// They take rows away. A student's extra lines are often harmless.
+    Removal,
 }
 
 /// The sets of changes that are worth dropping, the costliest first.
@@ -75,12 +77,18 @@ pub(super) fn groups(program: &Outline, changes: &[Change]) -> Vec<Group> {
             _ => (row, program.headers(row).collect(), program.code(row)),
         };
         let statements = block.into_iter().chain([id]).map(Bond::Statement);
-        for bond in statements.chain([Bond::Row(id), Bond::Run(run), Bond::Code(code)]) {
+        let removal = matches!(step, Step::Remove(_)).then_some(Bond::Removal);
+        for bond in statements.chain([Bond::Row(id), Bond::Run(run), Bond::Code(code)]).chain(removal) {
             bonds.entry(bond).or_default().push(index);
         }
     }
     let mut groups: Vec<Group> = bonds.into_values().collect();
-    groups.extend((0..changes.len()).map(|index| vec![index]));
+    // Halves, quarters and so on make short work of a long list.
+    let all = Group::from_iter(0..changes.len());
+    let lengths = std::iter::successors(Some(all.len() / 2), |length| Some(length / 2));
+    for length in lengths.take_while(|length| *length > FEW).chain([1]) {
+        groups.extend(all.chunks(length).map(<[usize]>::to_vec));
+    }
     if changes.len() <= FEW {
         groups
             .extend((0..changes.len()).flat_map(|second| (0..second).map(move |first| vec![first, second])));

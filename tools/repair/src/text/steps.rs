@@ -206,7 +206,10 @@ impl Outline {
     /// How much further than this header its block is indented.
     fn indent_step(&self, header: usize) -> Option<&str> {
         let inner = (header < self.rows.len() && self.is_header(header)).then(|| self.margins(header + 1))?;
-        inner.left.strip_prefix(self.margins(header).left).filter(|step| !inner.is_inline && !step.is_empty())
+        inner
+            .left
+            .strip_prefix(self.margins(header).left)
+            .filter(|step| !inner.is_inline && !step.is_empty() && !step.contains('\x0c'))
     }
 
     fn print(&self, lines: &[Line<'_>]) -> String {

@@ -105,6 +105,14 @@ fn a_program_graded_by_its_output() {
 }
 
 #[test]
+fn one_slip_is_found_among_hundreds_of_harmless_lines() {
+    let extra: String = (0..300).map(|n| format!("    v{n} = result + {n}\n")).collect();
+    let right = TOTAL.replace("    for", &(extra + "    for"));
+    let grader = grader(total_tests(), Repair::against([TOTAL]));
+    assert_eq!(repair(&grader, &right.replace("result = 0", "result = 1")).repaired, right);
+}
+
+#[test]
 fn there_is_no_repair_for_what_is_right_unreadable_blank_or_too_long() {
     let grader = grader(total_tests(), Repair::against([TOTAL]));
     let too_long = "x = 1\n".repeat(pedalier_repair::limits::MAX_STATEMENTS + 1);
