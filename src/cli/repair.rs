@@ -56,7 +56,7 @@ pub(super) fn run(grader: &ReadyGrader, args: &Args) -> anyhow::Result<Status> {
             tell(printable(&format!("{}: {error}", entry.submission)));
         }
         output.write(match args.format {
-            Format::Text => entry.text(outcome.report.submission().code().unwrap_or_default()),
+            Format::Text => entry.text(&outcome.report),
             Format::Json => serde_json::to_string(&entry)? + "\n",
         })
     })?;
@@ -85,10 +85,12 @@ impl<'r> Entry<'r> {
     }
 
     /// A line that says how it went, and then any repair as a unified diff.
-    fn text(&self, original: &str) -> String {
+    fn text(&self, report: &Report) -> String {
+        let original = report.submission().code().unwrap_or_default();
         let summary = match self.correct {
             None => "not graded",
             Some(true) => "already correct",
+            Some(false) if report.tests_pass() == Some(true) => "passes the tests, but breaks a rule",
             Some(false) => self.title.unwrap_or("no repair found"),
         };
         let name = printable(self.submission);

@@ -10,4 +10,5 @@ mod exports;
 mod grader_files;
 mod inputs;
 mod matching;
+mod repair;
 mod support;

@@ -110,7 +110,13 @@ impl Proposer<'_> {
         {
             let outside = program.rows[header].parent;
             if !program.is_clause(header) {
-                self.add(header, 0.15, 2, self.relocate(rows.clone(), header, outside));
+                let is_start = program.kind(row) == Some(Kind::Assign) && program.rows[row].labels.len() <= 3;
+                self.add(
+                    header,
+                    if is_start { 1.0 } else { 0.15 },
+                    2,
+                    self.relocate(rows.clone(), header, outside),
+                );
             }
             self.add(row, 0.05, 2, self.relocate(rows.clone(), program.statement(header).end, outside));
         }

@@ -8,6 +8,9 @@ use crate::text::Outline;
 /// What each new one of the [`oddities`] costs: more than the plain way to the same end.
 const ODDITY: usize = 3;
 
+/// Moving lines is one idea, though the distance counts them as both removed and added.
+const MOVE_DISCOUNT: usize = 3;
+
 /// Measures candidates against one program.
 pub(super) struct Scale<'o> {
     program: &'o Outline,
@@ -29,12 +32,23 @@ impl<'o> Scale<'o> {
     pub fn cost(&self, candidate: &Outline) -> usize {
         let (old, new) = (&self.program.tree, &candidate.tree);
         let distance = tree_distance(old.root(), new.root()).unwrap_or(old.size() + new.size());
+        let distance = if distance > 2 && sorted_rows(self.program) == sorted_rows(candidate) {
+            distance.div_ceil(MOVE_DISCOUNT).max(2)
+        } else {
+            distance
+        };
         let bypassed = self.bypassed(candidate);
         let odd = oddities(candidate).saturating_sub(oddities(self.program));
         // The distance cannot see a line move from one branch to the next.
         let least = usize::from(old.text() != new.text());
         distance.max(least) + bypassed + bypassed.min(1) + ODDITY * odd
     }
+}
+
+fn sorted_rows(program: &Outline) -> Vec<&[u64]> {
+    let mut rows: Vec<&[u64]> = program.rows.iter().map(|row| &row.labels[..]).collect();
+    rows.sort_unstable();
+    rows
 }
 
 /// How many things a program has that no teacher would suggest: an `else` on a loop, `+ 0` or `* 1`.

@@ -14,8 +14,10 @@ pub(super) const CANDIDATE: u64 = 300;
 const PER_CASE: u64 = 40;
 const BYTES_PER_UNIT: u64 = 2;
 const STEPS_PER_UNIT: u64 = 4;
-/// A candidate that runs out of steps takes its process with it, and grading needs a new one too.
-const NEW_PROCESS: u64 = 3_000;
+/// A candidate that runs out of steps takes its process with it.
+const ENDLESS: u64 = 3_000;
+/// Running the whole grader.
+const GRADING: u64 = 6_000;
 /// A candidate that runs out of time or memory within its steps has taken far longer.
 const RUNAWAY: u64 = 100_000;
 
@@ -37,6 +39,8 @@ pub(super) struct Judge<'a> {
     /// How many of the instructor's rules a candidate may break, as other functions are yet to come.
     tolerated: usize,
     known: FxHashMap<u64, bool>,
+    /// Whether what fails is a check that trials cannot run, so that only grading can tell.
+    pub must_grade: bool,
     pub spent: u64,
 }
 
@@ -45,7 +49,17 @@ impl<'a> Judge<'a> {
         let mut trials = Trials::new(report.context(), report.submission())?;
         trials.add_cases(&exercise.probes)?;
         let (goal, known) = Default::default();
-        Ok(Judge { report, exercise, trials, step_budget: 0, goal, tolerated: 0, known, spent: 0 })
+        Ok(Judge {
+            report,
+            exercise,
+            trials,
+            step_budget: 0,
+            goal,
+            tolerated: 0,
+            known,
+            must_grade: false,
+            spent: 0,
+        })
     }
 
     /// Runs the student's own program on the tests, and allows candidates a few times its steps.
@@ -77,7 +91,7 @@ impl<'a> Judge<'a> {
         let trial = self.trials.run_while(code, order, goes_on)?;
         let price = |case: &CaseTrial| match case.was_cut {
             true if case.steps < self.step_budget => RUNAWAY,
-            true => NEW_PROCESS + case.steps / STEPS_PER_UNIT,
+            true => ENDLESS + case.steps / STEPS_PER_UNIT,
             false => PER_CASE + case.steps / STEPS_PER_UNIT,
         };
         self.spent += CANDIDATE / 3
@@ -99,7 +113,9 @@ impl<'a> Judge<'a> {
         if self.exercise.is_stateless {
             self.goal.sort_by_key(|case| Some(*case) != failure);
         }
-        let passes = failure.is_none() && self.broken_rules(code) <= self.tolerated;
+        let passes = failure.is_none()
+            && self.broken_rules(code) <= self.tolerated
+            && (!self.must_grade || self.is_correct(code));
         self.known.insert(key, passes);
         Ok(passes)
     }
@@ -163,7 +179,7 @@ impl<'a> Judge<'a> {
 
     /// Whether the grader itself calls a program correct.
     pub fn is_correct(&mut self, code: &str) -> bool {
-        self.spent += NEW_PROCESS;
+        self.spent += GRADING;
         is_correct(self.report.pipeline(), self.submission(code))
     }
 }

@@ -8,6 +8,7 @@ mod shrink;
 
 use pedalier_ast_errors::Solutions;
 use pedalier_core::{GraderError, Report};
+use pedalier_source::Kind;
 
 use self::cost::Scale;
 use self::frontier::Frontier;
@@ -46,7 +47,7 @@ pub(crate) fn repair(
     judge.calibrate(student.text())?;
     let mut foreseen: Vec<u32> =
         report.feedback().iter().filter(|one| one.tool == "tifa").filter_map(|one| one.line()).collect();
-    let (mut mended, mut is_verified) = (None::<Outline>, false);
+    let mut mended: Option<Outline> = None;
     let (mut goal, mut probes) = (Vec::new(), Vec::new());
     for (index, unit) in exercise.units.iter().enumerate() {
         let start = mended.as_ref().unwrap_or(student);
@@ -56,10 +57,13 @@ pub(crate) fn repair(
         goal.extend(unit.cases.iter().copied().filter(is_test));
         judge.aim(goal.clone(), tolerated);
         // A function that passes its tests is left alone, whatever it does with the probes.
-        if judge.passes(start.text())? {
+        if !judge.passes(start.text())? {
+            probes.extend(unit.cases.iter().copied().filter(|case| !is_test(case)));
+        } else if !is_last || (mended.is_some() && judge.is_correct(start.text())) {
             continue;
+        } else {
+            judge.must_grade = true;
         }
-        probes.extend(unit.cases.iter().copied().filter(|case| !is_test(case)));
         judge.aim([&goal[..], &probes].concat(), tolerated);
         let mut search = Search {
             start,
@@ -73,9 +77,9 @@ pub(crate) fn repair(
         // The lines move with the first repair.
         search.run(exercise, unit, solutions, &std::mem::take(&mut foreseen))?;
         let Some((_, best)) = search.best else { return Ok(None) };
-        (mended, is_verified) = (Some(best), is_last);
+        mended = Some(best);
     }
-    Ok(mended.filter(|mended| is_verified || judge.is_correct(mended.text())))
+    Ok(mended)
 }
 
 /// The search for one unit's repair.
@@ -119,24 +123,30 @@ impl Search<'_, '_> {
         self.prune()
     }
 
-    /// Takes out a new branch that is not needed. Shrinking keeps one if it reuses the student's rows.
+    /// Takes out new code that is not needed. To make a line harmless can cost less than to remove it.
     fn prune(&mut self) -> Result<(), GraderError> {
-        let Some((_, best)) = &self.best else { return Ok(()) };
-        let is_new = |row: &usize| self.start.rows.iter().all(|own| own.labels != best.rows[*row].labels);
-        let branches = (0..best.rows.len()).filter(|row| best.is_header(*row));
-        let without = |row: usize| best.apply(&best.branch(row).map(Step::Remove).collect::<Vec<_>>());
-        let is_added = |row: &usize| best.branch(*row).all(|inner| is_new(&inner));
-        for code in branches.filter(is_added).map(without).collect::<Vec<_>>() {
-            if self.is_right(&code)? {
-                self.best = Outline::parse(&code).map(|outline| (self.scale.cost(&outline), outline));
-                break;
+        let limit = self.judge.spent + self.budget / 2;
+        let mut row = 0;
+        while let Some((_, best)) =
+            self.best.as_ref().filter(|(_, best)| row < best.rows.len() && self.judge.spent < limit)
+        {
+            let is_new = |row: usize| self.start.rows.iter().all(|own| own.labels != best.rows[row].labels);
+            let removal: Vec<Step> = best.branch(row).map(Step::Remove).collect();
+            let may_go =
+                best.is_header(row) || matches!(best.kind(row), Some(Kind::Assign | Kind::AugAssign));
+            match (may_go && best.branch(row).all(is_new)).then(|| best.apply(&removal)) {
+                Some(code) if self.is_right(&code)? => {
+                    self.best = Outline::parse(&code).map(|outline| (self.scale.cost(&outline), outline));
+                }
+                _ => row += 1,
             }
         }
         Ok(())
     }
 
     fn is_right(&mut self, code: &str) -> Result<bool, GraderError> {
-        Ok(self.judge.passes(code)? && (!self.is_last || self.judge.is_correct(code)))
+        Ok(self.judge.passes(code)?
+            && (!self.is_last || self.judge.must_grade || self.judge.is_correct(code)))
     }
 
     /// The cost that a candidate must stay below.

@@ -8,7 +8,8 @@ use super::align::align;
 use super::outline::head_children;
 use super::{Change, Expression, Outline, Precedence, Step, labels, operator_spans, span, string_distance};
 
-/// What a node costs in pairing rows. A level of indentation costs 1, so it only breaks ties.
+/// What a node costs in pairing rows. A level of indentation, and changing a node rather than
+/// adding or dropping it, cost 1 more, which breaks ties.
 const NODE: usize = 4;
 
 /// The changes from `old` to `new`, in the order of the text. Docstrings are left as they are.
@@ -84,7 +85,7 @@ fn pair_rows(old: &Outline, new: &Outline, mine: &[usize], theirs: &[usize]) -> 
             || x.labels.is_empty()
             || x.labels.iter().any(|label| y.labels.contains(label));
         (is_related && sort(old, a) == sort(new, b))
-            .then(|| NODE * string_distance(&x.labels, &y.labels) + x.depth.abs_diff(y.depth))
+            .then(|| (NODE + 1) * string_distance(&x.labels, &y.labels) + x.depth.abs_diff(y.depth))
     };
     let alone = |outline: &Outline, row: usize| NODE * outline.rows[row].labels.len().max(1);
     pairs.extend(align(mine, theirs, |row| alone(old, row), |row| alone(new, row), pair));

@@ -1,6 +1,6 @@
 //! A repair is a right answer, and not merely one that passes.
 
-use pedalier_core::{Feedback, PipelineBuilder, Stage, Submission, Verdict};
+use pedalier_core::{Feedback, PipelineBuilder, Stage, Submission, TestResult, Verdict};
 use pedalier_repair::Repair;
 use pedalier_sandbox::{SandboxReport, UnitTest};
 use pedalier_source::Source;
@@ -35,6 +35,20 @@ fn it_breaks_no_rule_that_is_checked_after_the_tests() {
     assert!(
         !repair(&tools.build().unwrap(), "def total(xs):\n    return len(xs)\n").repaired.contains("sum")
     );
+}
+
+#[test]
+fn it_passes_a_test_that_only_a_script_makes() {
+    let mut tools = PipelineBuilder::default();
+    tools.add_tool(Box::new(Source::default()));
+    tools.add_tool(Box::new(cases(&[("total([])", "0")])));
+    tools.add_tool(Box::new(Repair::against([TOTAL]).budget(200)));
+    tools.add_check(Stage::Dynamic, |report| {
+        let passed = report.sandbox().evaluate("total([3, 4])")?.value.as_int() == Some(7);
+        report.add_test(TestResult { passed, points: 1.0, ..TestResult::default() });
+        Ok(())
+    });
+    assert_eq!(repair(&tools.build().unwrap(), &TOTAL.replace("+=", "-=")).repaired, TOTAL);
 }
 
 #[test]

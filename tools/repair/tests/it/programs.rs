@@ -106,7 +106,7 @@ fn a_program_graded_by_its_output() {
 
 #[test]
 fn one_slip_is_found_among_hundreds_of_harmless_lines() {
-    let extra: String = (0..300).map(|n| format!("    v{n} = result + {n}\n")).collect();
+    let extra: String = (0..300).map(|n| format!("    v{n} = str({n})\n")).collect();
     let right = TOTAL.replace("    for", &(extra + "    for"));
     let grader = grader(total_tests(), Repair::against([TOTAL]));
     assert_eq!(repair(&grader, &right.replace("result = 0", "result = 1")).repaired, right);

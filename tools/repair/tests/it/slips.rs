@@ -2,7 +2,7 @@
 
 use pedalier_repair::Repair;
 
-use crate::{cases, grader, repair, total_tests};
+use crate::{TOTAL, cases, grader, repair, total_tests};
 
 /// Seeds each fault into `right`, and expects `right` back under the given title.
 fn check(grader: &pedalier_core::Pipeline, right: &str, faults: &[(&str, &str, &str)]) {
@@ -57,6 +57,17 @@ fn slips_in_a_loop_that_may_never_end() {
             ("    found = []\n", "", "Give a variable a starting value"),
         ],
     );
+}
+
+#[test]
+fn a_reset_in_the_loop_is_moved_or_removed_and_not_made_harmless() {
+    let grader = grader(total_tests(), Repair::against([TOTAL]));
+    let twice = TOTAL.replace("        result +=", "        result = 0\n        result +=");
+    let inside = twice.replacen("    result = 0\n", "", 1);
+    for (code, title) in [(inside, "Change the order of the lines"), (twice, "Remove a line")] {
+        let patch = repair(&grader, &code);
+        assert_eq!((patch.repaired.as_str(), patch.title.as_str()), (TOTAL, title));
+    }
 }
 
 #[test]
