@@ -127,7 +127,7 @@ impl Type {
         match self {
             Type::Unknown => ("Any", "a value", ""),
             Type::None => ("None", "None", ""),
-            Type::Bool => ("bool", "True or False", "True or False values"),
+            Type::Bool => ("bool", "a True or False value", "True or False values"),
             Type::Int => ("int", "a whole number", "whole numbers"),
             Type::Float => ("float", "a decimal number", "decimal numbers"),
             Type::Str => ("str", "a string", "strings"),

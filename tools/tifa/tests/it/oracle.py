@@ -18,7 +18,7 @@ from typing import Any
 
 NEWEST_DESCRIBED = (3, 13)
 VALUES = ["2", "1.5", "'11'", "None", "[1, 2]", "['a']", "(1, 2)", "{1, 2}", "{'a': 1}", "range(2)", "str"]
-FEW_VALUES = ["1", "'1'", "[1, 2]"]
+FEW_VALUES = ["1", "'11'", "[1, 2]"]
 OPERATORS = ["+", "-", "*", "/", "//", "%", "**", "|", "&", "^", "<<", "<", "==", "in"]
 RECEIVERS = {
     "int": ("", "(2)"),
