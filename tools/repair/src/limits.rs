@@ -14,4 +14,4 @@ pub const DEFAULT_BUDGET: u32 = 1_000;
 pub const MAX_STEPS: u64 = 2_000_000;
 
 /// The most inputs that are derived from the tests of one function, to catch special-casing.
-pub const MAX_PROBES: usize = 24;
+pub const MAX_PROBES: usize = 64;

@@ -13,6 +13,9 @@ use crate::limits::MAX_PROBES;
 /// The share of the solutions that must agree on an answer, in quarters.
 const QUORUM: usize = 3;
 
+/// How many tests of one function are varied.
+const MOST_TESTS: usize = 24;
+
 /// A test's call with literal arguments, or the lines that it types in.
 struct Input<'c> {
     case: &'c TestCase,
@@ -108,13 +111,14 @@ fn write(function: Option<&str>, input: &Input<'_>) -> (Option<String>, Vec<Stri
 
 /// New inputs that each differ from a test's in one value, spread evenly over all that there are.
 fn variations<'c>(inputs: &[Input<'c>]) -> Vec<Input<'c>> {
-    let inputs = &inputs[..inputs.len().min(MAX_PROBES)];
+    let inputs = &inputs[..inputs.len().min(MOST_TESTS)];
     let key = |values: &[Value]| Value::List(values.to_vec()).to_string();
     let mut all: IndexMap<String, Input<'c>> = IndexMap::new();
     for input in inputs {
         for place in 0..input.values.len() {
             let seen: Vec<&Value> = inputs.iter().map(|other| &other.values[place]).collect();
-            for value in neighbours(&input.values[place], &seen, input.case.call.is_some()) {
+            let near = neighbours(&input.values[place], &seen, input.case.call.is_some());
+            for value in near.into_iter().chain(boundaries(&input.values, &seen)) {
                 let mut values = input.values.clone();
                 values[place] = value;
                 all.entry(key(&values)).or_insert(Input { case: input.case, values });
@@ -127,16 +131,28 @@ fn variations<'c>(inputs: &[Input<'c>]) -> Vec<Input<'c>> {
     all.into_values().enumerate().filter(|(index, _)| is_picked(*index)).map(|(_, input)| input).collect()
 }
 
+/// The first and last items of the other arguments, where the tests have such values in this place.
+fn boundaries(arguments: &[Value], seen: &[&Value]) -> Vec<Value> {
+    let ends = arguments
+        .iter()
+        .filter_map(Value::items)
+        .flat_map(|items| items.first().into_iter().chain(items.last()));
+    ends.filter(|end| end.as_int().is_some_and(|number| is_in_range(number, seen))).cloned().collect()
+}
+
+fn is_in_range(number: i64, seen: &[&Value]) -> bool {
+    let known = || seen.iter().filter_map(|other| other.as_int());
+    known().any(|low| low < number) && known().any(|high| high > number)
+}
+
 /// Values near `value` that are as plausible as those `seen` in its place.
 fn neighbours(value: &Value, seen: &[&Value], is_argument: bool) -> Vec<Value> {
     let mut near: Vec<Value> = seen.iter().map(|other| (*other).clone()).collect();
     if let Value::Int(number) = value {
-        let known = || seen.iter().filter_map(|other| other.as_int());
-        let in_range = |new: &i64| known().any(|low| low < *new) && known().any(|high| high > *new);
         near.extend(
             [number.saturating_sub(1), number.saturating_add(1), number / 2]
                 .into_iter()
-                .filter(in_range)
+                .filter(|new| is_in_range(*new, seen))
                 .map(Value::Int),
         );
     }
@@ -153,6 +169,9 @@ fn neighbours(value: &Value, seen: &[&Value], is_argument: bool) -> Vec<Value> {
     if lengths_vary && sequences.iter().any(|other| other.len() < items.len()) {
         orders
             .extend([0, middle, last].map(|dropped| (0..=last).filter(|index| *index != dropped).collect()));
+    }
+    if sequences.iter().any(|other| other.len() <= 1) {
+        orders.push(vec![middle]);
     }
     if !sequences.iter().all(|other| is_ascending(other))
         && !sequences.iter().all(|other| is_descending(other))

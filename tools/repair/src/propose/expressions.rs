@@ -261,7 +261,8 @@ impl Proposer<'_> {
             }
             _ => return,
         };
-        for (code, odds) in others {
+        let is_term = node.field() == Field::Right && parent_is(node, &[Kind::BinOp]);
+        for (code, odds) in others.into_iter().filter(|(code, _)| !is_term || code != "0") {
             let precedence = if code.starts_with('-') { Precedence::Sign } else { Precedence::Atom };
             self.add(row, odds, 1, [Step::replace(node, &Expression { code, precedence })]);
         }
