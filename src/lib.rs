@@ -23,6 +23,8 @@ mod grader;
 mod grader_file;
 #[cfg(feature = "cli")]
 pub mod input;
+#[cfg(doctest)]
+mod manual;
 #[cfg(feature = "server")]
 pub mod server;
 
@@ -37,7 +39,6 @@ pub use {
 };
 
 /// Everything that a grading script needs.
-#[allow(unused_imports)]
 pub mod prelude {
     pub use std::process::ExitCode;
 

@@ -21,7 +21,7 @@ slips! {
         "print([1,, 2])\n" => "print([1, 2])\n",
         "This comma does not belong here.",
         "Remove it, or add the item that is missing next to it.";
-    MISSING_OPERATOR "missing_operator" "Something missing between two values", "Two values stand side by side with nothing to join them.",
+    ADJACENT_VALUES "adjacent_values" "Something missing between two values", "Two values stand side by side with nothing to join them.",
         "x = 1\ny = x 2\n" => "x = 1\ny = x + 2\n",
         "There is nothing between `{before}` and `{it}` to join them.",
         "Add an operator such as `=`, `+` or `==`. Text needs quotes around it, and a comment needs `#` in front.";

@@ -61,7 +61,7 @@ fn an_error_after_a_long_chain_is_still_explained() {
     on_small_stack(|| {
         for (code, label) in [
             ("1+".repeat(100_000) + "1)", "unmatched_bracket"),
-            ("-".repeat(100_000) + "1 2", "missing_operator"),
+            ("-".repeat(100_000) + "1 2", "adjacent_values"),
         ] {
             assert_eq!(Tree::parse(&code).unwrap_err().feedback().label, label);
         }
