@@ -106,8 +106,8 @@ fn a_report_round_trips_through_json_with_its_results() {
 
 #[test]
 fn a_panic_or_an_error_leaves_the_result_ungraded_and_later_tools_running() {
-    let faults: [fn(&mut Report) -> Result<(), GraderError>; 2] =
-        [|_| panic!("oops"), |_| Err(GraderError::new("oops"))];
+    type Check = fn(&mut Report) -> Result<(), GraderError>;
+    let faults: [Check; 2] = [|_| panic!("oops"), |_| Err(GraderError::new("oops"))];
     for fault in faults {
         let mut tools = PipelineBuilder::default();
         tools.adjustments.suppress.push("system".into());
