@@ -38,6 +38,7 @@ pub struct Sandbox {
     others: Vec<Data>,
     supplied: Vec<Data>,
     patches: Vec<Patch>,
+    rewrite: ImportRewrite,
     before: Vec<String>,
     input: Option<String>,
     coverage: bool,
@@ -50,6 +51,11 @@ pub struct Sandbox {
 /// name. A tool adds to them in [`Tool::announce`](pedalier_core::Tool::announce).
 #[derive(Clone, Debug, Default)]
 pub struct StandIns(pub std::collections::BTreeMap<&'static str, &'static str>);
+
+/// A change to the main file's code whenever a grader imports it, rather than runs it. It must keep
+/// each statement on its line. A tool sets it in [`Tool::announce`](pedalier_core::Tool::announce).
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ImportRewrite(pub Option<fn(&str) -> String>);
 
 /// A module or function to replace with this code, or else to block.
 struct Patch {
@@ -102,6 +108,7 @@ impl Sandbox {
             others: others.filter(|file| is_within_folder(file.name())).map(data).collect(),
             supplied: Vec::new(),
             patches: stand_ins.map(mock).collect(),
+            rewrite: context.announced().copied().unwrap_or_default(),
             before: Vec::new(),
             input: None,
             coverage: false,
@@ -305,10 +312,9 @@ impl Sandbox {
         if self.coverage || self.calls || self.step_budget.is_some() {
             setup.push(self.trace_step(self.step_budget));
         }
-        let source = self
-            .main
-            .as_ref()
-            .map(|file| file.text().map_or_else(|| Value::Bytes(file.bytes().into()), Value::from));
+        let source = self.main.as_ref().map(|file| {
+            file.text().map_or_else(|| Value::Bytes(file.bytes().into()), |code| self.source(role, code))
+        });
         Ok(Launch {
             pool: self.pool.clone(),
             main,
@@ -316,6 +322,14 @@ impl Sandbox {
             setup,
             program: Step::new("program", args![source]),
         })
+    }
+
+    /// What the interpreter is given for the main file's `code`.
+    pub(crate) fn source(&self, role: Role, code: &str) -> Value {
+        self.rewrite
+            .0
+            .filter(|_| role == Role::Module)
+            .map_or_else(|| code.into(), |rewrite| rewrite(code).into())
     }
 
     pub(crate) fn trace_step(&self, step_budget: Option<u64>) -> Step {

@@ -195,7 +195,8 @@ impl<'c> Trials<'c> {
         } else {
             self.child_state.1 += 1;
             let setup = &self.launches[usize::from(call.is_some())].setup;
-            let mut program = Step::new("program", args![code]);
+            let role = if call.is_some() { Role::Module } else { Role::Main };
+            let mut program = Step::new("program", args![self.sandbox.source(role, code)]);
             program.input = call.is_none().then(|| typed(&case.input));
             child.send(setup.iter().cloned().chain([program]).chain(call), false);
             if !setup.iter().all(|_| child.receive().is_ok_and(|begun| begun.succeeded())) {
