@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Basis, Category, Component, Feedback, GraderError, Priority, Report};
 
+/// The label of a rule that is kept.
+const KEPT: &str = "rule_kept";
+
 /// An instructor's words, to use in place of a tool's own.
 ///
 /// A `{name}` in them is filled from the fields of the message that they replace.
@@ -139,16 +142,22 @@ impl Rule {
     /// assert_eq!(Verdict::of(&report).map(|verdict| verdict.score), Some(0.5));
     /// ```
     pub fn judge(&self, report: &mut Report, breach: Option<Feedback>) {
-        let mut feedback = match (breach, &self.compliment) {
-            (Some(breach), _) => self.word(breach),
-            (None, Some(praise)) => Feedback::compliment("rule_kept", praise.clone()).title("Well done"),
-            (None, None) if self.points.is_some() => {
-                Feedback::compliment("rule_kept", "The rule is kept.").muted()
-            }
-            (None, None) => return,
-        };
-        feedback.performance = self.points;
-        report.add(feedback);
+        self.judge_as(report, "A rule of the exercise", breach);
+    }
+
+    /// As [`judge`](Self::judge), with the `name` that a kept rule has in a table of points where
+    /// the instructor gave it neither a title nor a label.
+    pub fn judge_as(&self, report: &mut Report, name: &'static str, breach: Option<Feedback>) {
+        if let Some(breach) = breach {
+            return report.add(Feedback { performance: self.points, ..self.word(breach) });
+        }
+        if let Some(points) = self.points {
+            let name = self.word(Feedback::new("").title(name)).heading().into_owned();
+            report.add(Feedback::compliment(KEPT, "The rule is kept.").title(name).points(points).muted());
+        }
+        if let Some(praise) = &self.compliment {
+            report.add(Feedback::compliment(KEPT, praise.clone()).title("Well done"));
+        }
     }
 
     fn word(&self, breach: Feedback) -> Feedback {
@@ -163,6 +172,13 @@ impl Rule {
         breach.priority = self.priority.unwrap_or(breach.priority);
         self.wording.apply(&mut breach);
         breach
+    }
+}
+
+impl Feedback {
+    /// Whether it records that a [`Rule`] is kept. Muted or not, its heading is then no secret.
+    pub fn is_kept_rule(&self) -> bool {
+        self.label == KEPT
     }
 }
 

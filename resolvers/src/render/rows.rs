@@ -83,10 +83,11 @@ impl<'a> Row<'a> {
 
     fn of_rule(rule: &'a Feedback) -> Option<Self> {
         let points = rule.performance.filter(|points| *points > 0.0)?;
-        let name = if rule.muted { Cow::Borrowed("A rule of the exercise") } else { rule.heading() };
+        let hidden = rule.muted && !rule.is_kept_rule();
+        let name = if hidden { Cow::Borrowed("A rule of the exercise") } else { rule.heading() };
         let detail = [&rule.constraints, &rule.mistakes].into_iter().find(|words| !words.is_empty());
         Some(Row {
-            hidden: rule.muted,
+            hidden,
             detail: detail.filter(|_| !rule.muted),
             ..Row::new(in_section(rule.section.as_deref(), &name), !rule.is_failure(), points)
         })
