@@ -41,7 +41,7 @@ pub struct EnsureFilesClosed {
     rule: Rule,
 }
 
-static_rule!(EnsureFilesClosed, "ensure_files_closed");
+static_rule!(EnsureFilesClosed, "ensure_files_closed", "Files are closed");
 
 impl EnsureFilesClosed {
     /// Requires every opened file to be closed.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::calls::{enclosing_function, own_nodes};
 use crate::code::{Code, is_bare_string, is_boilerplate, string};
-use crate::origin::{assigned, calls};
+use crate::origin::{Origin, assigned, calls, origins};
 use crate::rule::{label, static_rule};
 use crate::usage::literal::{expression, is_literal, number, parse_literal};
 
@@ -45,7 +45,7 @@ struct Parsed {
     calls: Vec<Tree>,
 }
 
-static_rule!(PreventHardCoding, "prevent_hard_coding");
+static_rule!(PreventHardCoding, "prevent_hard_coding", "The answer is worked out");
 
 impl PreventHardCoding {
     /// Forbids a function that only looks up the arguments of the visible tests.
@@ -100,7 +100,10 @@ impl PreventHardCoding {
         let returns = root.find_all(Kind::Return).filter(is_lone);
         let shown = |print: &Node<'t>| print.list(Field::Args).flat_map(pieces).collect::<Vec<_>>();
         let computes_nothing = prints.iter().flat_map(shown).all(|piece| fixed(piece).is_some());
-        let outputs = prints.iter().flat_map(shown).chain(returns.filter_map(|one| one.child(Field::Value)));
+        // Beside the result of one of the student's functions, a literal is what they expect of it.
+        let is_demonstration = prints.iter().flat_map(shown).any(|piece| is_own_result(code, piece));
+        let printed = prints.iter().flat_map(shown).filter(|_| !is_demonstration);
+        let outputs = printed.chain(returns.filter_map(|one| one.child(Field::Value)));
         let is_answer = |value: &Node<'_>| {
             self.parsed.answers.iter().filter_map(expression).any(|answer| {
                 let written = string(answer).unwrap_or(answer.text());
@@ -163,6 +166,16 @@ fn pieces(argument: Node<'_>) -> Vec<Node<'_>> {
         }
     }
     found
+}
+
+/// Whether an output is what a function of the student's gave for some arguments.
+fn is_own_result(code: &Code, output: Node<'_>) -> bool {
+    let bindings = output.variable().into_iter().flat_map(|variable| &variable.bindings);
+    let mut values = bindings.filter_map(|id| assigned(output.tree().node(*id))).chain([output]);
+    values.any(|call| {
+        let callee = call.child(Field::Func).filter(|_| call.child(Field::Args).is_some());
+        callee.is_some_and(|callee| matches!(origins(code, callee)[..], [Origin::Own(_)]))
+    })
 }
 
 /// The literal that an output is: itself, or that of a variable which serves no other purpose.

@@ -21,6 +21,7 @@ mod drawing;
 mod files;
 mod hard_coding;
 mod origin;
+mod own_checks;
 mod rule;
 mod script;
 mod section;
@@ -30,9 +31,7 @@ mod student_tests;
 mod usage;
 mod verdicts;
 
-pub use compare::{
-    DEFAULT_TRIES, MAX_COMPARISON_TIME_LIMITS, MAX_GENERATED_LENGTH, MAX_SHRINK_STEPS, MAX_TRIES,
-};
+pub use compare::{DEFAULT_TRIES, MAX_GENERATED_LENGTH, MAX_SHRINK_STEPS, MAX_TRIES};
 pub use drawing::{DRAWING_TOLERANCE, Line, MAX_DRAWING_SAMPLES, Picture, Plot, Series};
 pub use origin::MAX_ALIAS_STEPS;
 pub use prelude::*;

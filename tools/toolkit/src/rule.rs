@@ -21,9 +21,10 @@ macro_rules! rule_options {
 }
 
 /// Makes a tool of a struct that has a `rule` field and the methods `check(&mut self, &Context)`
-/// and `breach(&self, &Code)`. Without a tree it is silent.
+/// and `breach(&self, &Code)`. Without a tree it is silent. `$kept` names it in a table of points,
+/// and never holds its subject, which may be the answer.
 macro_rules! static_rule {
-    ($tool:ty, $name:literal) => {
+    ($tool:ty, $name:literal, $kept:expr) => {
         $crate::rule::rule_options!($tool, $name);
 
         #[typetag::serde(name = $name)]
@@ -46,7 +47,7 @@ macro_rules! static_rule {
 
             fn run(&self, report: &mut pedalier_core::Report) -> Result<(), pedalier_core::GraderError> {
                 if let Some(code) = $crate::code::Code::of(report) {
-                    self.rule.judge(report, self.breach(&code));
+                    self.rule.judge_as(report, $kept, self.breach(&code));
                 }
                 Ok(())
             }

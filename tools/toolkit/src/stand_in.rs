@@ -1,7 +1,7 @@
 //! The `stand_in` tool.
 
 use pedalier_core::{Context, GraderError, Report, Tool};
-use pedalier_sandbox::StandIns;
+use pedalier_sandbox::{ImportRewrite, StandIns};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +30,8 @@ impl StandIn {
     pub const MATPLOTLIB: StandIn = StandIn { name: Library::Matplotlib };
     /// For `turtle`.
     pub const TURTLE: StandIn = StandIn { name: Library::Turtle };
-    /// For the parts of `pytest` that beginners use.
+    /// For the parts of `pytest` that beginners use. With it, a test of the student's that fails no
+    /// longer stops the import of their program.
     pub const PYTEST: StandIn = StandIn { name: Library::Pytest };
 
     /// The module's name and source.
@@ -61,6 +62,9 @@ impl Tool for StandIn {
 
     fn announce(&self, context: &mut Context) {
         context.announce::<StandIns>().0.extend([self.module()]);
+        if matches!(self.name, Library::Pytest) {
+            *context.announce() = ImportRewrite(Some(crate::own_checks::guarded));
+        }
     }
 
     fn run(&self, _: &mut Report) -> Result<(), GraderError> {

@@ -36,7 +36,7 @@ pub struct EnsureStarter {
     tree: Option<Arc<Tree>>,
 }
 
-static_rule!(EnsureStarter, "ensure_starter");
+static_rule!(EnsureStarter, "ensure_starter", "The given code is kept");
 
 impl EnsureStarter {
     /// Requires the grader's starter code to be kept.

@@ -16,6 +16,7 @@ use crate::calls::reachable;
 use crate::code::{is_bare_string, is_identifier, top_level_bindings};
 use crate::rule::{label, rule_options};
 use crate::script::Script;
+use crate::section::has_sections;
 
 const DRIVER: &str = include_str!("python/pedalier_student_tests.py");
 
@@ -343,7 +344,9 @@ impl Tool for StudentTests {
     fn run(&self, report: &mut Report) -> Result<(), GraderError> {
         if let Some(tree) = report.tree() {
             let breach = self.breach(report, &tree)?;
-            self.rule.judge(report, breach);
+            self.rule.judge_as(report, "Your own tests", breach);
+        } else if let Some(points) = self.rule.points.filter(|_| has_sections(report.context())) {
+            report.add(FAILS.feedback().points(points).muted());
         }
         Ok(())
     }

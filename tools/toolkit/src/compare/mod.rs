@@ -4,7 +4,6 @@ mod domain;
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
-use std::time::Instant;
 
 use fastrand::Rng;
 use pedalier_core::words::shorten;
@@ -27,10 +26,6 @@ pub const MAX_TRIES: usize = 10_000;
 
 /// The most smaller inputs that are tried after a difference. Past it, the smallest so far is shown.
 pub const MAX_SHRINK_STEPS: usize = 400;
-
-/// How many time limits one comparison may take in all. Past it, a slow program is judged on the
-/// inputs that it got through.
-pub const MAX_COMPARISON_TIME_LIMITS: f64 = 15.0;
 
 pub(crate) const WRONG_CHANGE: Label = test_label(
     "wrong_change_to_argument",
@@ -238,7 +233,6 @@ impl CompareWithSolution {
         mut found: Difference,
         student: &mut Sandbox,
         context: &Context,
-        has_time: impl Fn() -> bool,
     ) -> Result<Difference, GraderError> {
         let simpler = |draw: &Draw| {
             self.domain
@@ -252,9 +246,7 @@ impl CompareWithSolution {
         let (mut solution, mut seen, mut waiting) =
             (self.solution.sandbox(context), BTreeSet::new(), simpler(&found.draw));
         let mut stuck = is_stuck(&found.own);
-        while let Some(draw) =
-            waiting.next().filter(|_| seen.len() < MAX_SHRINK_STEPS && !stuck && has_time())
-        {
+        while let Some(draw) = waiting.next().filter(|_| seen.len() < MAX_SHRINK_STEPS && !stuck) {
             if seen.insert(draw.clone())
                 && let Some(wanted) = self.attempt(&mut solution, &draw)?.filter(Run::succeeded)
                 && let Some(own) = self.attempt(student, &draw)?.filter(|own| reference.differs(own, &wanted))
@@ -358,19 +350,14 @@ impl Tool for CompareWithSolution {
     fn run(&self, report: &mut Report) -> Result<(), GraderError> {
         let (context, Some(domain)) = (report.context(), &self.domain) else { return Ok(()) };
         let reference = self.reference(context, domain)?;
-        let (start, mut student, mut failure) = (Instant::now(), report.sandbox(), None);
-        let has_time =
-            || start.elapsed().as_secs_f64() < MAX_COMPARISON_TIME_LIMITS * context.settings.time_limit;
+        let (mut student, mut failure) = (report.sandbox(), None);
         let loaded = if self.function.is_some() { crash(&student.import()?, report) } else { None };
-        for (draw, wanted) in reference.cases.iter().take_while(|_| loaded.is_none() && has_time()) {
+        for (draw, wanted) in reference.cases.iter().take_while(|_| loaded.is_none()) {
             if let Some(own) = self.attempt(&mut student, draw)?.filter(|own| reference.differs(own, wanted))
             {
                 let found = Difference { draw: draw.clone(), wanted: wanted.clone(), own };
-                failure = self.explain(
-                    reference,
-                    &self.shrink(reference, found, &mut student, context, has_time)?,
-                    report,
-                )?;
+                failure =
+                    self.explain(reference, &self.shrink(reference, found, &mut student, context)?, report)?;
                 break;
             }
         }

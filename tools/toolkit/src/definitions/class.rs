@@ -58,7 +58,7 @@ pub struct EnsureClass {
     rule: Rule,
 }
 
-static_rule!(EnsureClass, "ensure_class");
+static_rule!(EnsureClass, "ensure_class", "The class is defined as asked");
 
 impl EnsureClass {
     /// Requires a class of this name.

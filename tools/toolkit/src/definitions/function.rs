@@ -1,7 +1,7 @@
 //! The `ensure_function` rule.
 
 use pedalier_core::{Context, Feedback, GraderError, Label, Rule, message, words};
-use pedalier_source::{Field, Kind, Node};
+use pedalier_source::{Field, Kind, Literal, Node};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -56,7 +56,7 @@ pub struct EnsureFunction {
     rule: Rule,
 }
 
-static_rule!(EnsureFunction, "ensure_function");
+static_rule!(EnsureFunction, "ensure_function", "The function is defined as asked");
 
 impl EnsureFunction {
     /// Requires a function of this name, or a method named as `Class.method`.
@@ -168,7 +168,9 @@ impl EnsureFunction {
     }
 
     fn no_return(&self, code: &Code, function: Node<'_>) -> Option<Feedback> {
-        let gives = |kind| own_nodes(function, kind).any(|node| node.child(Field::Value).is_some());
+        let is_something = |value: Node<'_>| value.literal() != Some(Literal::None);
+        let gives =
+            |kind| own_nodes(function, kind).filter_map(|node| node.child(Field::Value)).any(is_something);
         if function.is(Kind::Lambda) || [Kind::Return, Kind::Yield, Kind::YieldFrom].into_iter().any(gives) {
             return None;
         }

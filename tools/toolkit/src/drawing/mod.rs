@@ -40,17 +40,18 @@ pub trait Drawings {
 
 impl Drawings for Sandbox {
     fn plots(&mut self) -> Result<Vec<Plot>, GraderError> {
-        Ok(recorded(self, &StandIn::MATPLOTLIB)?.iter().filter_map(Plot::read).collect())
+        Ok(ask(self, &StandIn::MATPLOTLIB, "_recorded")?.iter().filter_map(Plot::read).collect())
     }
 
     fn picture(&mut self) -> Result<Picture, GraderError> {
-        Ok(Picture::read(&recorded(self, &StandIn::TURTLE)?))
+        Ok(Picture::read(&ask(self, &StandIn::TURTLE, "_recorded")?))
     }
 }
 
-fn recorded(sandbox: &mut Sandbox, stand_in: &StandIn) -> Result<Vec<Value>, GraderError> {
+/// Calls one of a stand-in's own functions, and gives the items that it returns.
+fn ask(sandbox: &mut Sandbox, stand_in: &StandIn, function: &str) -> Result<Vec<Value>, GraderError> {
     let run =
-        sandbox.evaluate(&format!("__import__('sys').modules['{}']._recorded()", stand_in.module().0))?;
+        sandbox.evaluate(&format!("__import__('sys').modules['{}'].{function}()", stand_in.module().0))?;
     Ok(run.value.items().unwrap_or_default().to_vec())
 }
 

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use pedalier_core::{Component, Context, Feedback, GraderError, Label, Report, Stage, Tool, message, words};
-use pedalier_sandbox::SandboxReport;
+use pedalier_sandbox::{Run, Sandbox, SandboxReport};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -97,12 +97,20 @@ impl TurtleTest {
 
     super::run_options!();
 
+    fn draw(&self, sandbox: &mut Sandbox) -> Result<Run, GraderError> {
+        if self.call.is_some() {
+            // What a program draws to try its function out is no part of the call's picture.
+            super::ask(sandbox, &StandIn::TURTLE, "_forget")?;
+        }
+        super::perform(sandbox, self.call.as_ref(), &self.input)
+    }
+
     fn wanted(&self, context: &Context) -> Result<&Picture, GraderError> {
         if let Some(known) = self.wanted.get() {
             return Ok(known);
         }
         let mut sandbox = self.solution.sandbox(context);
-        let run = super::perform(&mut sandbox, self.call.as_ref(), &self.input)?;
+        let run = self.draw(&mut sandbox)?;
         match sandbox.picture()? {
             _ if !run.succeeded() => Err(solution_failed(&run)),
             picture if picture.lines.is_empty() => Err(GraderError::new("the solution draws nothing")),
@@ -184,7 +192,7 @@ impl Tool for TurtleTest {
     fn run(&self, report: &mut Report) -> Result<(), GraderError> {
         let wanted = self.wanted(report.context())?;
         let mut sandbox = report.sandbox();
-        let run = super::perform(&mut sandbox, self.call.as_ref(), &self.input)?;
+        let run = self.draw(&mut sandbox)?;
         let failure: Option<Feedback> = match crash(&run, report) {
             None => {
                 self.difference(&sandbox.picture()?, wanted).map(|mistake| WRONG.feedback().mistake(mistake))

@@ -56,6 +56,14 @@ def _recorded() -> "list[tuple[object, ...]]":
     return [mark for turtle in _turtles for mark in turtle._marks]
 
 
+def _forget() -> None:
+    """Wipes the drawing, and sends each turtle that drew back home with the pen that it has."""
+    for turtle in _turtles:
+        if turtle._marks:
+            turtle.home()
+            turtle.clear()
+
+
 def _ignore(*_: object, **__: object) -> None:
     pass
 

@@ -88,7 +88,8 @@ pub(super) fn extract(text: &str, parts: &[Range<usize>], own: usize, wanted: &N
 
     // `import *` and its like set names that cannot be known.
     kept.extend(touching.get("*").into_iter().flatten().filter(|index| **index < mine.start));
-    let mut bytes: Vec<u8> = text.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }).collect();
+    let mut bytes = text.as_bytes().to_vec();
+    blank(&mut bytes);
     let borrowed = || {
         kept.iter().filter(|index| !mine.contains(index) && !shared.contains(index)).map(|index| &all[*index])
     };
@@ -96,10 +97,33 @@ pub(super) fn extract(text: &str, parts: &[Range<usize>], own: usize, wanted: &N
         bytes[range.clone()].copy_from_slice(text[range.clone()].as_bytes());
     }
     for print in borrowed().flat_map(|one| &one.prints) {
-        bytes[print.clone()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        blank(&mut bytes[print.clone()]);
         bytes[print.start..print.start + 4].copy_from_slice(b"pass");
     }
     Extract { text: String::from_utf8_lossy(&bytes).trim_end_matches([' ', '\n']).to_owned() + "\n", blocked }
+}
+
+/// The file without the statements that cannot be read, and the bytes where those were. A name that
+/// one of them sets stays the student's own.
+pub(super) fn readable(text: &str, parts: &[Range<usize>]) -> (String, Vec<Range<usize>>) {
+    let (mut bytes, mut gaps) = (text.as_bytes().to_vec(), Vec::new());
+    for broken in parts.iter().flat_map(|part| statements(text, part.clone())).filter(|one| one.is_broken) {
+        let gap = &mut bytes[broken.bytes.clone()];
+        blank(gap);
+        let room = gap.iter().take_while(|byte| **byte == b' ').count();
+        if let Some(stub) =
+            broken.sets.first().map(|name| format!("{name}=_")).filter(|stub| stub.len() <= room)
+        {
+            gap[..stub.len()].copy_from_slice(stub.as_bytes());
+        }
+        gaps.push(broken.bytes);
+    }
+    (String::from_utf8_lossy(&bytes).into_owned(), gaps)
+}
+
+/// Turns all but the line ends into spaces.
+fn blank(bytes: &mut [u8]) {
+    bytes.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
 }
 
 /// Charges a statement with what the functions that it calls change. Modules are not tracked.

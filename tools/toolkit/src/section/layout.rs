@@ -33,6 +33,15 @@ impl Focus {
     }
 }
 
+/// A file without the statements that cannot be read.
+pub(super) struct Readable {
+    pub text: String,
+    /// The lines of those statements.
+    pub gaps: Vec<Range<u32>>,
+    /// The lines of the parts that they are in.
+    pub damaged: Vec<Range<u32>>,
+}
+
 /// A file, cut at its markers.
 pub(super) struct Layout<'a> {
     text: &'a str,
@@ -97,6 +106,18 @@ impl<'a> Layout<'a> {
             own,
             wanted,
         )
+    }
+
+    /// What can be read of a file that has a syntax error.
+    pub fn readable(&self) -> Readable {
+        let starts = self.parts.iter().flatten().map(|part| part.start);
+        let edges = Vec::from_iter(BTreeSet::from_iter(starts.chain([1, u32::MAX])));
+        let parts: Vec<_> = edges.windows(2).map(|pair| self.bytes(&(pair[0]..pair[1]))).collect();
+        let (text, gaps) = borrow::readable(self.text, &parts);
+        let line = |offset: usize| self.line_starts.partition_point(|start| *start <= offset) as u32;
+        let lines = |bytes: &Range<usize>| line(bytes.start)..line(bytes.end.saturating_sub(1)) + 1;
+        let damaged = parts.iter().filter(|part| gaps.iter().any(|gap| part.contains(&gap.start)));
+        Readable { text, damaged: damaged.map(lines).collect(), gaps: gaps.iter().map(lines).collect() }
     }
 
     fn bytes(&self, lines: &Range<u32>) -> Range<usize> {

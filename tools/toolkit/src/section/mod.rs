@@ -3,13 +3,14 @@
 mod borrow;
 mod layout;
 mod marker;
+mod outside;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use pedalier_core::{
-    Basis, Category, Context, Feedback, GraderError, Label, Location, Pipeline, PipelineBuilder, Priority,
-    Report, Stage, TestCalls, TestResult, Tool, Verdict, message,
+    Basis, Category, Context, Feedback, File, GraderError, Label, Location, Pipeline, PipelineBuilder,
+    Priority, Report, Stage, Submission, TestCalls, TestResult, Tool, Verdict, message,
 };
 use pedalier_source::{Kind, Source, SourceReport, Tree};
 use pedalier_tifa::Tifa;
@@ -154,11 +155,7 @@ impl Section {
 
     /// Runs the section's tools on `text`, in place of the main file's.
     fn grade(&self, whole: &Report, text: &str, focus: Option<Focus>) -> Report {
-        let submission = whole.submission().clone();
-        let main = submission
-            .main()
-            .map_or_else(|| pedalier_core::File::new("answer.py", text), |main| main.with_text(text));
-        let mut part = self.pipeline.report(submission.with_main(main));
+        let mut part = self.pipeline.report(with_code(whole, text));
         focus.into_iter().for_each(|focus| part.set_result("section", focus));
         self.pipeline.fill(Stage::Explain, part)
     }
@@ -264,14 +261,28 @@ fn leave_out_others(part: &mut Report, focus: &Focus) {
     let is_borrowed = |place: &Location| {
         place.file.is_none() && !focus.own.contains(&place.line) && !focus.shared.contains(&place.line)
     };
-    let forbids = |one: &Feedback| {
-        one.basis == Basis::Rule && one.category == Category::Instructor && !one.tool.starts_with("ensure_")
-    };
     for rule in
         feedback.iter_mut().filter(|one| forbids(one) && one.location.as_ref().is_some_and(is_borrowed))
     {
         (rule.result, rule.muted) = (Some(true), true);
     }
+}
+
+/// Whether feedback is on a rule that forbids something, rather than one that requires it.
+fn forbids(one: &Feedback) -> bool {
+    one.basis == Basis::Rule && one.category == Category::Instructor && !one.tool.starts_with("ensure_")
+}
+
+/// A report's submission, with `text` in place of the main file's.
+fn with_code(report: &Report, text: &str) -> Submission {
+    let submission = report.submission().clone();
+    let main = submission.main().map_or_else(|| File::new("answer.py", text), |main| main.with_text(text));
+    submission.with_main(main)
+}
+
+/// Whether a grader has sections, so that a file without a tree can still earn marks.
+pub(crate) fn has_sections(context: &Context) -> bool {
+    context.announced::<Sections>().is_some()
 }
 
 fn worth(part: &Report) -> f64 {
@@ -344,6 +355,9 @@ impl Tool for Section {
         let text = submission.code().unwrap_or_default();
         let layout = Layout::new(text, marker::parts(text, report.tree().as_deref(), &all.markers));
         let index = all.names.iter().position(|name| *name == self.name).unwrap_or_default();
+        if index == 0 && report.tree().is_none() {
+            outside::judge(report, &layout.readable());
+        }
         match layout.focus(index) {
             Some(focus) => self.grade_part(report, &layout, &all.names, index, focus),
             None => {

@@ -212,8 +212,8 @@ macro_rules! pairs {
             pub type $ensure = Usage<$subject, true>;
             #[doc = concat!("Forbids ", $what, ". See [`Usage`].")]
             pub type $prevent = Usage<$subject, false>;
-            static_rule!($ensure, $ensure_name);
-            static_rule!($prevent, $prevent_name);
+            static_rule!($ensure, $ensure_name, "Uses what is required");
+            static_rule!($prevent, $prevent_name, "Avoids what is not allowed");
 
             impl Labelled for $subject {
                 const MISSING: Label = label($missing, "Something required is missing",

@@ -23,6 +23,7 @@ fn a_function_may_be_defined_in_any_style() {
         "def area(a): #!\n    return 1",
         "def area(a, b, c): #!\n    return 1",
         "def area(a, b): #!\n    def inner():\n        return 1\n    return",
+        "def area(a, b): #!\n    return None",
     ];
     check(&grader, &kept, &broken);
     assert!(says(&grader, broken[1]).contains("but it has `Area`"));

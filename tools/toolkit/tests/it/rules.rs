@@ -25,6 +25,8 @@ fn a_typed_in_answer() {
         "def f(n):\n    if n:\n        return n\n    return 55",
         "if ok():\n    print(55)",
         "print(550)",
+        "def f(n):\n    return sum(range(n + 1))\nprint('expected', 55, 'got', f(10))",
+        "def f(n):\n    return sum(range(n + 1))\ngot = f(10)\nprint('Expected:', 55)\nprint(f'Got: {got}')",
     ];
     let broken = [
         "print(55) #!",
@@ -91,5 +93,19 @@ fn files_that_are_not() {
     ] {
         check(&grader, &[], &[code]);
         assert!(says(&grader, code).contains(words), "{code}: {}", says(&grader, code));
+    }
+}
+
+#[test]
+fn a_kept_rule_has_its_own_name() {
+    for (keys, name) in [
+        ("", "Avoids what is not allowed"),
+        (", label = 'no_sum'", "No sum"),
+        (", label = 'no_sum', title = 'By hand', compliment = 'Good.'", "By hand"),
+    ] {
+        let report =
+            crate::run(&tool(&format!("type = 'prevent_call', name = 'sum', points = 2{keys}")), "pass");
+        let scored = report.feedback().iter().filter(|one| one.performance == Some(2.0));
+        assert_eq!(scored.map(|one| one.heading()).collect::<Vec<_>>(), [name]);
     }
 }

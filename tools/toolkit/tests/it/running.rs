@@ -221,3 +221,40 @@ fn turtle_drawings_are_compared_by_their_look() {
         assert!(says(&grader, &code).contains(words), "{code}: {}", says(&grader, &code));
     }
 }
+
+#[test]
+fn a_slow_program_is_tried_on_every_input() {
+    let file = "time_limit = 0.1\ntool = [{ type = 'compare_with_solution', function = 'f', arguments = ['int(1, 45)'], \
+                solution = { code = 'def f(n): return n' } }]";
+    let slow = "import time\ndef f(n):\n    end = time.process_time() + 0.04\n    while time.process_time() < end: pass\n    return min(n, 44)";
+    assert!(says(&load(file).unwrap(), slow).contains("f(45)"));
+}
+
+#[test]
+fn a_failing_test_of_the_students_costs_none_of_the_instructors() {
+    let own = "{ type = 'student_tests', function = 'sign', points = 1 }";
+    let unit = "{ type = 'unit_test', cases = [{ call = 'sign(-5)', expect = '-1', points = 3 }] }";
+    let grader = load(&format!("tool = [{own}, {unit}]")).unwrap();
+    for code in with_sign(&[
+        "assert sign(0) == 0",
+        "assert sign('é') == 0; print(1)\nassert (sign(1) ==\n  2), 'no'",
+        "for n in [0, 1]:\n\tassert sign(n) == n",
+        "def test_zero():\n    assert sign(0) == 0\ndef main():\n    test_zero()\nmain()",
+    ]) {
+        let report = run(&grader, &code);
+        assert_eq!(Verdict::of(&report).unwrap().score, 0.75, "{code}");
+        assert_eq!(report.ranked()[0].label, "own_test_fails", "{code}");
+    }
+    assert_eq!(run(&grader, &format!("{SIGN}print(1 / 0)")).tests_pass(), Some(false));
+    assert_eq!(run(&grader, &format!("{SIGN}assert 0").replace("n < 0", "n < -9")).tests_pass(), Some(false));
+}
+
+#[test]
+fn a_call_is_judged_by_what_it_draws_itself() {
+    let corner = "from turtle import *\ndef corner(n):\n    fd(n)\n    lt(90)\n    fd(n)\n";
+    check(
+        &tool(&format!("type = 'turtle_test', call = 'corner(50)', solution = {{ code = {corner:?} }}")),
+        &[corner, &format!("{corner}corner(80)\ndone()")],
+        &[&format!("{corner}corner(50)\ndef corner(n): pass")],
+    );
+}

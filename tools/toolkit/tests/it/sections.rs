@@ -181,3 +181,28 @@ proptest::proptest! {
         proptest::prop_assert_eq!(Verdict::of(&report).unwrap().possible, 3.0);
     }
 }
+
+#[test]
+fn rules_outside_sections_hold_despite_a_syntax_error() {
+    let score = |rule: &str, a: &str, b: &str| {
+        let sections = "{ type = 'section', name = 'A' }, { type = 'section', name = 'B' }";
+        let report = run(
+            &load(&format!("tool = [{{ {rule} }}, {sections}]")).unwrap(),
+            &format!("# A\n{a}\n# B\n{b}"),
+        );
+        (Verdict::of(&report).unwrap().score, report.ranked().iter().filter(|one| one.is_failure()).count())
+    };
+    let no_sum = "type = 'prevent_call', name = 'sum'";
+    assert_eq!(score(no_sum, "print(sum([1]))", "x = = 1"), (0.0, 2));
+    assert_eq!(score(no_sum, "print(1)", "print(sum([1]))\nx = = 1"), (0.0, 2));
+    assert_eq!(score(no_sum, "print(1)", "x = = 1"), (0.5, 1));
+    assert_eq!(score(no_sum, "print(1)", "def sum(xs)\n    return 0\nprint(sum([1]))"), (0.5, 1));
+    assert_eq!(score(&format!("{no_sum}, points = 2"), "print(sum([1]))", "x = = 1"), (0.25, 2));
+    assert_eq!(score(&format!("{no_sum}, points = 2"), "print(1)", "x = = 1"), (0.75, 1));
+
+    let (needs_for, broken_for) = ("type = 'ensure_construct', name = 'for'", "for x in []\n    pass");
+    assert_eq!(score(needs_for, "print(1)", broken_for), (0.5, 1));
+    assert_eq!(score(&format!("{needs_for}, points = 2"), "print(1)", broken_for), (0.25, 1));
+    assert_eq!(score("type = 'ensure_files_closed'", "print(1)", "f = open('a')\nf.close("), (0.5, 1));
+    assert_eq!(score("type = 'student_tests', function = 'f', points = 2", "print(1)", "x = = 1"), (0.25, 1));
+}
