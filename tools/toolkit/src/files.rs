@@ -190,8 +190,18 @@ impl<'t> Opened<'t> {
             mentions.iter().any(|(read, fate)| *fate == Fate::Used && outer.contains(*read))
         };
         let leaves = |node: Node<'_>| matches!(node.kind(), Kind::Break | Kind::Return);
+        let only_describes = |read: Node<'_>| {
+            read.parent().is_some_and(|up| match up.kind() {
+                Kind::Attribute => matches!(up.name(), Some("closed" | "name" | "mode" | "encoding")),
+                Kind::Call => calls(self.code, up, &["print"]),
+                _ => false,
+            })
+        };
         let reads_on = |later: Node<'_>| {
-            uses(later) && !later.text().contains(".closed") && !later.text().contains(".name")
+            mentions
+                .iter()
+                .any(|(read, fate)| *fate == Fate::Used && later.contains(*read) && !only_describes(*read))
+                && !later.text().contains(".closed")
         };
         let repeats =
             block.kind().is_loop() && statement.field() == Field::Body && !block.contains(self.open);

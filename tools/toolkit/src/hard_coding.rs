@@ -104,22 +104,24 @@ impl PreventHardCoding {
         let is_demonstration = prints.iter().flat_map(shown).any(|piece| is_own_result(code, piece));
         let printed = prints.iter().flat_map(shown).filter(|_| !is_demonstration);
         let outputs = printed.chain(returns.filter_map(|one| one.child(Field::Value)));
-        let is_answer = |value: &Node<'_>| {
-            self.parsed.answers.iter().filter_map(expression).any(|answer| {
-                let written = string(answer).unwrap_or(answer.text());
-                let is_word = |text: &str| {
-                    text.split_whitespace()
-                        .any(|word| word.trim_matches(['$', '.', ',', '!', '%']) == written)
-                };
-                answer.same_code(*value)
-                    || number(answer).is_some() && number(answer) == number(*value)
-                    || string(*value).is_some_and(|text| text == written || computes_nothing && is_word(text))
-            })
-        };
+        let is_answer = |value: &Node<'_>| self.is_answer(*value, computes_nothing);
         outputs
             .filter(|output| always_runs(*output) && code.answers_for(*output))
             .filter_map(fixed)
             .find(is_answer)
+    }
+
+    /// Whether a literal is one of the answers, or, if `in_words`, text that has one as a word.
+    fn is_answer(&self, value: Node<'_>, in_words: bool) -> bool {
+        self.parsed.answers.iter().filter_map(expression).any(|answer| {
+            let written = string(answer).unwrap_or(answer.text());
+            let is_word = |text: &str| {
+                text.split_whitespace().any(|word| word.trim_matches(['$', '.', ',', '!', '%']) == written)
+            };
+            answer.same_code(value)
+                || number(answer).is_some() && number(answer) == number(value)
+                || string(value).is_some_and(|text| text == written || in_words && is_word(text))
+        })
     }
 
     /// The first check of a function that does nothing but compare with the visible examples.
@@ -130,22 +132,27 @@ impl PreventHardCoding {
             let calls = self.parsed.calls.iter().flat_map(|call| call.root().find_all(Kind::Call));
             let own = calls.filter(|call| call.child(Field::Func).and_then(Node::name) == function.name());
             let arguments: Vec<_> = own.flat_map(|call| call.list(Field::Args)).collect();
-            let picks_example = |check: Node<'_>| {
-                check.list(Field::Comparisons).all(|link| link.op() == Some(Op::Eq))
-                    && check
-                        .descendants()
-                        .any(|side| arguments.iter().any(|argument| argument.same_code(side)))
-            };
-            let is_table =
-                function.list(Field::Body).flat_map(Node::descendants).all(|node| match node.kind() {
-                    Kind::Compare => picks_example(node),
-                    Kind::Return => node.child(Field::Value).is_none_or(is_literal),
-                    Kind::Expr => node.children().all(is_bare_string),
-                    Kind::If | Kind::BoolOp | Kind::Comparison | Kind::Name | Kind::Pass => true,
-                    _ => is_literal(node),
-                });
-            let checks = || function.find_all(Kind::Compare);
-            checks().next().filter(|_| is_table && checks().count() >= 2)
+            let is_example = |node: Node<'_>| arguments.iter().any(|argument| argument.same_code(node));
+            let body = || function.list(Field::Body).flat_map(Node::descendants);
+            let is_table = body().all(|node| match node.kind() {
+                Kind::Compare => {
+                    node.list(Field::Comparisons).all(|link| link.op() == Some(Op::Eq))
+                        && node.descendants().any(is_example)
+                }
+                Kind::DictEntry => node.children().next().is_some_and(is_example),
+                Kind::Subscript => node.child(Field::Value).is_some_and(|table| table.is(Kind::Dict)),
+                Kind::Name => {
+                    matches!(node.field(), Field::Slice) || node.ancestors().any(|up| up.is(Kind::Compare))
+                }
+                Kind::Expr => node.children().all(is_bare_string),
+                Kind::If | Kind::IfExp | Kind::Return | Kind::BoolOp | Kind::Comparison | Kind::Pass => true,
+                _ => is_literal(node),
+            });
+            let checks = || body().filter(|node| matches!(node.kind(), Kind::Compare | Kind::DictEntry));
+            let is_result = |node: &Node<'_>| !node.ancestors().any(|up| up.is(Kind::Compare));
+            let gives_answer = || body().filter(is_result).any(|node| self.is_answer(node, false));
+            let is_asked = || body().any(|node| node.is(Kind::Name));
+            checks().next().filter(|_| is_table && is_asked() && (checks().count() >= 2 || gives_answer()))
         })
     }
 }

@@ -32,8 +32,11 @@ fn agree(given: &[Choice], wanted: &[Choice]) -> bool {
         let arguments = given.len() == wanted.len() && given.iter().zip(wanted).all(|(a, b)| agree(a, b));
         name == wanted_name && (wanted.is_empty() || arguments)
     };
-    given.iter().all(|one| wanted.iter().any(|other| same(one, other)))
-        && wanted.iter().all(|other| given.iter().any(|one| same(one, other)))
+    // To Python's type checkers, `float` already means `int | float`.
+    let is_implied =
+        |one: &Choice, all: &[Choice]| one.0 == "int" && all.iter().any(|other| other.0 == "float");
+    given.iter().all(|one| is_implied(one, given) || wanted.iter().any(|other| same(one, other)))
+        && wanted.iter().all(|other| is_implied(other, wanted) || given.iter().any(|one| same(one, other)))
 }
 
 fn parse(text: &str, home: &Tree, depth: usize) -> Vec<Choice> {

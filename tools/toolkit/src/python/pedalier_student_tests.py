@@ -166,6 +166,8 @@ class Tests:
         if callable(current) and current is not self.watched:
             if not self.is_replaced:
                 self.watch(current)
+            for key in () if isinstance(self.watched, type) else ("__name__", "__doc__"):
+                setattr(self.watched, key, getattr(current, key, ""))
             self.names[self.subject] = self.watched
 
     def record(self, line: int, passed: bool, detail: str) -> None:

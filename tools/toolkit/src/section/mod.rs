@@ -372,7 +372,7 @@ impl Tool for Section {
                 self.forfeit(
                     report,
                     reason
-                        .hint(say("Write `# {marker}` on a line of its own, above your code for that part.")),
+                        .hint(say("Write `# {marker}` on a line of its own, outside any function, above your code for that part.")),
                 );
             }
         }

@@ -101,3 +101,9 @@ fn classes() {
     );
     assert!(refusal("type = 'ensure_class', name = 'Dog', fields = ['age: int[']").contains("not a type"));
 }
+
+#[test]
+fn a_float_may_be_spelt_out_as_any_number() {
+    let grader = tool("type = 'ensure_function', name = 'f', parameters = ['x: float']");
+    check(&grader, &["def f(x: int | float): pass"], &["def f(x: int): pass", "def f(x: str | float): pass"]);
+}

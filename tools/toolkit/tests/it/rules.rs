@@ -44,12 +44,19 @@ fn a_function_that_looks_up_the_examples() {
     let cases =
         "[{ call = 'f(0)', expect = '1' }, { call = 'f(1)', expect = '1' }, { call = 'f(3)', expect = '6' }]";
     let grader = load(&format!(
-        "tool = [{{ type = 'prevent_hard_coding' }}, {{ type = 'unit_test', cases = {cases} }}]"
+        "tool = [{{ type = 'prevent_hard_coding', answers = ['6'] }}, {{ type = 'unit_test', cases = {cases} }}]"
     ));
     check(
         &grader.unwrap(),
-        &["def f(n):\n    if n == 0 or n == 1:\n        return 1\n    return n * f(n - 1)"],
-        &["def f(n):\n    if n == 3: #!\n        return 6\n    elif n == 0 or n == 1:\n        return 1"],
+        &[
+            "def f(n):\n    if n == 0 or n == 1:\n        return 1\n    return n * f(n - 1)",
+            "def f(n):\n    return {0: 1, 1: 1, 2: 2, 3: 6}[n]",
+        ],
+        &[
+            "def f(n):\n    if n == 3: #!\n        return 6\n    elif n == 0 or n == 1:\n        return 1",
+            "def f(n):\n    return {0: 1, 1: 1, 3: 6}[n] #!",
+            "def f(n):\n    return 6 if n == 3 else 1 #!",
+        ],
     );
 }
 
@@ -58,6 +65,7 @@ fn files_that_are_closed() {
     let kept = [
         "with open('a') as f, open('b') as g:\n    g.write(f.read())",
         "f = open('a')\ntry:\n    f.read()\nfinally:\n    f.close()",
+        "f = open('a')\nf.close()\nprint(f.mode, f)",
         "f = open('a')\nwith f:\n    f.read()",
         "def start():\n    return open('a')",
         "def done(g):\n    g.close()\nf = open('a')\ndone(f)",

@@ -18,6 +18,7 @@ fn own_tests_count_in_every_style() {
     );
     let mut kept = with_sign(&[
         "assert sign(1) == 1\nassert sign(-1) < 0, 'negative'",
+        "assert sign(1) == 1\nassert sign(-1) == -1\nassert (sign.__name__, sign.__doc__) == ('sign', 'Doc.')",
         "a, b = sign(1), sign(-1)\nassert a == 1\nassert b == -1",
         "for n, wanted in [(1, 1), (-1, -1)]:\n    assert sign(n) == wanted",
         "def test_up():\n    assert sign(1) == 1\ndef test_down():\n    assert sign(-1) == -1\ntest_up()",
