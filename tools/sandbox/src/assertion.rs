@@ -234,6 +234,7 @@ impl Assertion<'_> {
     fn failure(&self, report: &Report) -> Feedback {
         let (run, subject) = (self.run, Subject::of(self.run));
         let found = match (&self.about, run.changed_argument()) {
+            _ if run.is_unreached => return explain::ending(run, Subject::IMPORT, report),
             _ if !run.succeeded() => return explain::ending(run, subject, report),
             (About::Equality(expected), _) if !self.negated => {
                 return explain::wrong_value(run, expected, subject, report);

@@ -28,6 +28,8 @@ pub struct Run {
     pub steps: u64,
     /// The calls made, in order, if they are [tracked](crate::Sandbox::track_calls).
     pub calls: Vec<CallMade>,
+    /// Whether `code` never ran, because the program did not load. The ending is the loading's.
+    pub(crate) is_unreached: bool,
 }
 
 /// How a [`Run`] ended.
@@ -110,8 +112,12 @@ pub struct CallMade {
 }
 
 impl Exception {
-    /// Whether `except class:` would catch it.
+    /// Whether `except class:` would catch it. A module before the class's name is ignored.
     pub fn is(&self, class: &str) -> bool {
+        let class = match class.rsplit('.').next().unwrap_or(class) {
+            "IOError" | "EnvironmentError" => "OSError",
+            class => class,
+        };
         self.class == class || self.bases.iter().any(|base| base == class)
     }
 
@@ -149,6 +155,7 @@ impl Run {
     pub(crate) fn raised(&self, class: &str) -> bool {
         const MISSING: [&str; 3] = ["NameError", "AttributeError", "TypeError"];
         match &self.ending {
+            _ if self.is_unreached => false,
             Ending::Raised(error) if error.frames.is_empty() && MISSING.contains(&error.class.as_str()) => {
                 error.class == class
             }
@@ -234,4 +241,54 @@ fn read_frames(frames: Value, main: &str) -> Option<Vec<Frame>> {
         Some(Frame { file, line: read_line(line)?, function: function.into_string()? })
     };
     Some(frames.into_items()?.into_iter().filter_map(read).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::strategy::ValueTree;
+    use proptest::test_runner::TestRunner;
+
+    use super::*;
+    use crate::args;
+    use crate::value::wire;
+
+    #[test]
+    fn a_damaged_reply_never_causes_a_panic() {
+        let frames = [("answer.py", 2, "f")];
+        let details = [
+            ("done", "[{1: (2.5, b'a')}, {'é'}, -1180591620717411303424, 1j, None]".parse().unwrap()),
+            ("raised", args![["NameError"], "x at 0x1>", frames, ["y"]].into()),
+            ("refused", ("bad", 1).into()),
+            ("time", frames.into()),
+        ];
+        let replies = details.map(|(ending, detail): (_, Value)| {
+            let traced = (3, [1, 2], [("f", 1, [4])]);
+            let mut bytes = Vec::new();
+            wire::encode(
+                &args![ending, detail, Value::Bytes(b"hi".into()), ["? "], traced].into(),
+                &mut bytes,
+            );
+            bytes
+        });
+        let read = |bytes: &[u8]| Run::from_reply(wire::decode(bytes)?, "/folder", "answer.py");
+        assert!(replies.iter().all(|bytes| read(bytes).is_some()));
+
+        let byte = prop_oneof![any::<u8>(), prop::sample::select(&b"NTFilgyus[(<>{0.\0\xff\x7f"[..])];
+        let change = (any::<prop::sample::Index>(), 0..3usize, prop::collection::vec(byte, 0..3));
+        let damage = prop::collection::vec(change, 1..4);
+        let mut runner = TestRunner::deterministic();
+        for reply in replies.iter().cycle().take(20_000) {
+            let mut bytes = reply.clone();
+            for (place, removed, added) in damage.new_tree(&mut runner).unwrap().current() {
+                let start = place.index(bytes.len() - removed);
+                bytes.splice(start..start + removed, added);
+            }
+            if let Some(Run { value, .. }) = read(&bytes) {
+                assert!(!value.to_string().is_empty() || matches!(value, Value::Object(_)));
+                std::hint::black_box(value == value.clone());
+            }
+        }
+        assert!(read(&b"[\x01\0\0\0".repeat(100_000)).is_none());
+    }
 }

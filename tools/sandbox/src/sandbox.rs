@@ -10,7 +10,7 @@ use crate::process::{Data, Mode, Pool, Step, is_within_folder};
 use crate::session::{Launch, Session};
 use crate::{Assertion, Ending, Limit, Run, Value, args};
 
-/// The name of a program that has no usable file name, and the module that a lone file becomes.
+/// The name of a program that has no usable file name, and of a lone file that the grader does not name.
 const DEFAULT_NAME: &str = "answer";
 
 /// One program, and a confined Python process to run it in.
@@ -78,6 +78,10 @@ pub trait SandboxReport {
 
     /// Records an assertion as a test case, explains it if it failed, and says whether it held.
     fn assert(&mut self, assertion: Assertion<'_>) -> bool;
+
+    /// Gives the interpreter the last word on syntax: if it accepts a file that the parser refused,
+    /// the complaint becomes a note to the instructor. [`assert`](Self::assert) does this itself.
+    fn confirm_syntax(&mut self);
 }
 
 impl SandboxReport for Report {
@@ -86,7 +90,14 @@ impl SandboxReport for Report {
     }
 
     fn assert(&mut self, assertion: Assertion<'_>) -> bool {
+        self.confirm_syntax();
         assertion.record(self)
+    }
+
+    fn confirm_syntax(&mut self) {
+        if let Err(error) = crate::testing::is_runnable(self) {
+            self.leave_ungraded("grader_error", error);
+        }
     }
 }
 
@@ -249,11 +260,9 @@ impl Sandbox {
             None => self.open(Role::Module, None)?,
         };
         let session = self.session.insert(session);
-        let run = session.take(&[step], false)?.pop().unwrap_or_else(|| {
-            let failed = session.loaded().filter(|loaded| !loaded.succeeded());
-            Run::ended(
-                failed.map_or(Ending::Stopped(Limit::Time, Vec::new()), |loaded| loaded.ending.clone()),
-            )
+        let run = session.take(&[step], false)?.pop().unwrap_or_else(|| match session.failed_load() {
+            Some(load) => Run { is_unreached: true, ..Run::ended(load.ending) },
+            None => Run::ended(Ending::Stopped(Limit::Time, Vec::new())),
         });
         Ok(Run { code, ..run })
     }
@@ -261,8 +270,11 @@ impl Sandbox {
 
 impl Sandbox {
     fn main_name(&self) -> String {
-        let name = self.main.as_ref().map(File::name).filter(|name| is_within_folder(name));
-        name.filter(|_| !self.others.is_empty()).map_or_else(|| format!("{DEFAULT_NAME}.py"), str::to_owned)
+        let name = match self.others.is_empty() {
+            true => self.pool.settings.main.as_deref().filter(|name| name.ends_with(".py")),
+            false => self.main.as_ref().map(File::name),
+        };
+        name.filter(|name| is_within_folder(name)).map_or_else(|| format!("{DEFAULT_NAME}.py"), str::to_owned)
     }
 
     /// A session that will load the program when it is first used.
@@ -278,7 +290,7 @@ impl Sandbox {
         launch.program.action = "prepare_program";
         let mut session = Session::new(launch);
         session.take(&[], true)?;
-        Ok(session.loaded().filter(|loaded| !loaded.succeeded()).cloned())
+        Ok(session.failed_load())
     }
 
     pub(crate) fn launch(&self, role: Role) -> Result<Launch, GraderError> {

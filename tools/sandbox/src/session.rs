@@ -55,6 +55,10 @@ impl Session {
         self.loaded.as_ref()
     }
 
+    pub fn failed_load(&self) -> Option<Run> {
+        self.loaded().filter(|loaded| !loaded.succeeded()).cloned()
+    }
+
     /// Takes `steps` in one request, loading the program first if need be. There are fewer runs
     /// than steps if it does not load or the budget is used up. After the `last`, the child exits.
     pub fn take(&mut self, steps: &[Step], last: bool) -> Result<Vec<Run>, GraderError> {

@@ -1,12 +1,13 @@
 //! Explains an exception.
 
 use pedalier_core::words::{near_miss, shorten};
-use pedalier_core::{Component, Feedback, Part, Report, TestCalls, message};
+use pedalier_core::{Component, Feedback, Part, Priority, Report, TestCalls, message};
 use pedalier_source::{Access, Field, Kind, Node, SourceReport, Tree};
 
 use super::causes::{CAUSES, fit};
 use super::labels::{CALL_DOES_NOT_FIT, NOT_DEFINED_FOR_TEST, RUNTIME_ERROR};
 use super::{Failure, MAX_SHOWN, Subject, own_frames, place};
+use crate::code::COMMON_MODULES;
 use crate::{Exception, Frame};
 
 /// Builtins whose names beginners misspell.
@@ -29,8 +30,8 @@ const COMMON_BUILTINS: [&str; 16] = [
     "None",
 ];
 
-/// Modules that beginners use without importing them.
-const COMMON_MODULES: [&str; 8] = ["math", "random", "sys", "os", "re", "json", "csv", "datetime"];
+/// Types that a student cannot add a method to.
+const PLAIN_TYPES: &str = "NoneType bool int float str list tuple set dict function method generator";
 
 pub(super) fn explain(error: &Exception, subject: Subject<'_>, report: &Report) -> Feedback {
     let frames = own_frames(&error.frames, report);
@@ -134,6 +135,16 @@ fn misspelling<'t>(name: &str, tree: &'t Tree, report: &Report) -> Option<&'t st
     similar(name, written).filter(|written| !is_tested(written))
 }
 
+/// Whether a visible test assigns this name, for later ones to use.
+fn is_set_by_test(name: &str, report: &Report) -> bool {
+    let calls = report.context().announced::<TestCalls>().into_iter().flat_map(|calls| &calls.visible);
+    let sets = |tree: Tree| {
+        let is_target = |node: Node<'_>| node.as_name() == Some(name) && node.field() == Field::Targets;
+        tree.root().descendants().any(is_target)
+    };
+    calls.filter(|code| code.contains('=')).filter_map(|code| Tree::parse(code).ok()).any(sets)
+}
+
 fn on_line(tree: &Tree, line: u32, kind: Kind) -> impl Iterator<Item = Node<'_>> {
     tree.root().find_all(kind).filter(move |node| (node.line()..=node.end_line()).contains(&line))
 }
@@ -191,25 +202,54 @@ fn test_cannot_start(
         Some(node) => feedback.at(node.line()),
         None => feedback,
     };
-    if let Some(name) = missing_name(error).filter(|_| !error.message.starts_with("'NoneType'")) {
+    let owner = fit("'*' object has no attribute *", &error.message).map(|found| found[0]);
+    let is_pythons = |class: &str| PLAIN_TYPES.split(' ').any(|plain| plain == class);
+    if let Some(name) = missing_name(error).filter(|_| !owner.is_some_and(is_pythons)) {
+        if error.is("NameError") && is_set_by_test(name, report) {
+            return Some(NOT_DEFINED_FOR_TEST.failure().priority(Priority::Low).mistake(message!(
+                "{subject} needs `{name}` from an earlier test, which failed. Fix that one first.",
+                subject = subject.phrase(),
+                name = name,
+            )));
+        }
+        // A method of another class, or a function after `exit()`, is indented as it should be.
+        let home = if error.is("NameError") { Kind::Module } else { Kind::ClassDef };
+        let misplaced = definition(name).filter(|node| node.parent().is_some_and(|parent| !parent.is(home)));
         let feedback = NOT_DEFINED_FOR_TEST.failure().mistake(message!(
             "{subject} needs `{name}`, but the test cannot find that in your program.",
             subject = subject.phrase(),
             name = name,
         ));
-        return Some(match (tree.and_then(|tree| misspelling(name, tree, report)), definition(name)) {
+        return Some(match (tree.and_then(|tree| misspelling(name, tree, report)), misplaced) {
             (Some(written), None) => located(feedback, written)
                 .mistake(message!(
                     "Your program has `{written}`, which is spelt differently.",
                     written = written
                 ))
                 .hint(message!("If that is meant to be `{name}`, rename it.", name = name)),
-            (_, Some(_)) => located(feedback, name).hint(message!(
+            (_, Some(node)) if node.parent().is_some_and(|parent| parent.text().starts_with("if __name__")) => {
+                feedback.at(node.line()).hint(message!(
+                    "The tests skip the `if __name__ == \"__main__\":` block. Move `{name}` above it.",
+                    name = name,
+                ))
+            }
+            (_, Some(node)) => feedback.at(node.line()).hint(message!(
                 "Check the indentation of `{name}`: a function belongs at the left edge, and a method \
                  directly inside its class.",
                 name = name,
             )),
-            (None, None) => feedback.hint(message!("Define `{name}`, with exactly that name.", name = name)),
+            (None, None) => feedback.hint(match owner {
+                Some(class) => message!(
+                    "Define `{name}` in the class `{class}`, with exactly that name.",
+                    name = name,
+                    class = shorten(class, MAX_SHOWN),
+                ),
+                None if home == Kind::Module && definition(name).is_some() => message!(
+                    "Your file ends before it reaches the definition of `{name}`. Look for an `exit()` above it.",
+                    name = name,
+                ),
+                None => message!("Define `{name}`, with exactly that name.", name = name),
+            }),
         });
     }
     let wordings = ["*() takes *", "*() missing *", "*() got *"];

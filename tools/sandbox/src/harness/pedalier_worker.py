@@ -188,6 +188,7 @@ def main(
             # macOS cannot limit address space.
             if kernel:
                 raise
+    del sys.modules["resource"]  # A student's file may have this name.
     posix.read(CONTROL, 1)
     if kernel:
         confine(kernel, filters, brokered)

@@ -107,6 +107,10 @@ impl Child {
             Ok(Event::Reply(bytes)) => {
                 match wire::decode(&bytes).and_then(|reply| Run::from_reply(reply, &folder, &self.main)) {
                     Some(run) if lacked_space(&run, &folder) => Err(unusable_folder(&"it is full")),
+                    Some(run) if run.exception().is_some() && self.pool.is_uninstalled() => {
+                        Err(GraderError::new("Python was removed while it ran this submission")
+                            .fix("install it, and grade again"))
+                    }
                     Some(run) => return Ok(run),
                     None => Ok(Ending::Died),
                 }

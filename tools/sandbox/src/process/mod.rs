@@ -76,6 +76,11 @@ impl Pool {
         lock(&self.interpreter).as_ref().map(|known| known.version.clone()).unwrap_or_default()
     }
 
+    /// Whether the interpreter has gone from the disk. Its workers live on, but can import nothing.
+    fn is_uninstalled(&self) -> bool {
+        lock(&self.interpreter).as_ref().is_some_and(|known| !known.executable.exists())
+    }
+
     fn take_idle(&self) -> Option<Worker> {
         lock(&self.idle).pop()
     }

@@ -6,7 +6,7 @@ use super::{OutputMatch, Suite, TextRule};
 use crate::code::Code;
 use crate::explain::{self, Failure, Subject};
 use crate::value::Closeness;
-use crate::{Run, Value};
+use crate::{Ending, Run, Value};
 
 /// Every case of a grader's `unit_test` and `output_test` tools. They announce it to other tools:
 /// `context.announced::<TestCases>()`.
@@ -73,7 +73,11 @@ impl TestCase {
     }
 
     fn ends_well(&self, run: &Run) -> bool {
-        self.raises.as_ref().map_or(run.succeeded(), |class| run.raised(class))
+        match &self.raises {
+            Some(class) => run.raised(class),
+            // Where no value is wanted, `exit()` is as good an end as `return`.
+            None => run.succeeded() || (self.value.is_none() && run.ending == Ending::Exited),
+        }
     }
 
     fn has_value(&self, run: &Run) -> bool {

@@ -13,6 +13,7 @@ pub use output::{OutputCase, OutputTest};
 pub(crate) use record::{Entry, Recorder};
 use suite::Runs;
 pub(crate) use suite::Suite;
+pub(crate) use syntax::is_runnable;
 pub use text::OutputMatch;
 pub(crate) use text::{TextRule, lines_of};
 pub use unit::{UnitCase, UnitTest};

@@ -26,16 +26,28 @@ impl Recorder {
         let Some(failure) = failure else { return add_test(report, entry, true, Component::default()) };
         let detail = Component::List([failure.mistakes.items(), failure.constraints.items()].concat());
         let mut feedback = if entry.hidden { hidden_failure(run) } else { failure };
+        let is_unloaded = run.is_unreached || matches!(run.ending, Ending::Refused { .. });
+        let is_repeat = is_unloaded && is_explained(&feedback, run, report);
         let way = (feedback.label.to_string(), feedback.line(), entry.hint.map(str::to_owned));
         if let Some(hint) = entry.hint {
             feedback.hints = Component::List([&[hint.to_owned().into()], feedback.hints.items()].concat());
         }
-        if !self.said.contains(&way) {
+        if !is_repeat && !self.said.contains(&way) {
             self.said.push(way);
             report.add(feedback);
         }
         add_test(report, entry, false, detail);
     }
+}
+
+/// Whether the report already says what `feedback` does about a program that did not load.
+fn is_explained(feedback: &Feedback, load: &Run, report: &Report) -> bool {
+    let is_refused = matches!(load.ending, Ending::Refused { .. });
+    report.feedback().iter().any(|known| {
+        let same_line = known.is_failure() && known.line() == feedback.line();
+        (same_line && (is_refused || known.label == feedback.label))
+            || (is_refused && (known.category == Category::Syntax || report.ungraded().is_some()))
+    })
 }
 
 /// Says nothing that the program could have chosen after seeing the case: no text, class or line.
@@ -68,12 +80,7 @@ pub(super) fn suite(report: &mut Report, cases: &[TestCase], Runs { failed_load,
     let is_refused = failed_load.as_ref().is_some_and(|load| matches!(load.ending, Ending::Refused { .. }));
     if let Some(load) = &failed_load {
         let feedback = explain::ending(load, Subject::IMPORT, report);
-        let is_known = |known: &Feedback| {
-            let same_line = known.is_failure() && known.line() == feedback.line();
-            (same_line && (is_refused || known.label == feedback.label))
-                || (is_refused && (known.category == Category::Syntax || report.ungraded().is_some()))
-        };
-        if !report.feedback().iter().any(is_known) {
+        if !is_explained(&feedback, load, report) {
             report.add(feedback);
         }
     }

@@ -92,7 +92,7 @@ impl Suite {
         for (run, case) in runs.iter_mut().zip(&self.cases) {
             run.code = case.call.clone().unwrap_or_default();
         }
-        Ok(Runs { failed_load: session.loaded().filter(|loaded| !loaded.succeeded()).cloned(), runs })
+        Ok(Runs { failed_load: session.failed_load(), runs })
     }
 
     fn run_programs(&self, sandbox: &Sandbox) -> Result<Runs, GraderError> {

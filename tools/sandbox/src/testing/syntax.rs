@@ -7,7 +7,7 @@ use crate::Sandbox;
 
 /// Retracts Source's complaint about a file if the interpreter compiles it. Says whether the main
 /// file is then worth running.
-pub(super) fn is_runnable(report: &mut Report) -> Result<bool, GraderError> {
+pub(crate) fn is_runnable(report: &mut Report) -> Result<bool, GraderError> {
     let has_tree = report.tree().is_some();
     let file_of = |feedback: &Feedback| feedback.location.as_ref().and_then(|place| place.file.clone());
     let is_complaint = |feedback: &Feedback| {

@@ -110,6 +110,9 @@ impl UnitTest {
             (Some(_), ..) if !code.has_value() => {
                 Some(("`call` gives no value", "end it with an expression"))
             }
+            (.., Some(class)) if !is_class_name(class) => {
+                Some(("`raises` is not the name of a class", "give one name alone, such as \"ValueError\""))
+            }
             _ => None,
         };
         if let Some((problem, fix)) = fault {
@@ -130,6 +133,11 @@ impl UnitTest {
             any_order: self.any_order,
         })
     }
+}
+
+fn is_class_name(text: &str) -> bool {
+    text.split('.')
+        .all(|part| !part.is_empty() && part.chars().all(|one| one.is_alphanumeric() || one == '_'))
 }
 
 impl UnitCase {

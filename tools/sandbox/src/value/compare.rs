@@ -31,6 +31,8 @@ impl Value {
         let same = |a: &Value, b: &Value| a.equals(b, closeness);
         match (self.data(), other.data()) {
             (Value::None, Value::None) => true,
+            // Unlike in Python, or else no answer could meet a test that expects it.
+            (Value::Float(a), Value::Float(b)) if a.is_nan() && b.is_nan() => true,
             (Value::Str(a), Value::Str(b)) => a == b,
             (Value::Bytes(a), Value::Bytes(b)) => a == b,
             (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {

@@ -13,8 +13,8 @@ pub(crate) use display::without_addresses;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-/// A Python value as plain data. `==` is Python's, with a small tolerance on floats, and it is
-/// displayed as Python would write it.
+/// A Python value as plain data. `==` is Python's, with a small tolerance on floats and with `nan`
+/// equal to itself. It is displayed as Python would write it.
 ///
 /// ```
 /// use pedalier_sandbox::Value;

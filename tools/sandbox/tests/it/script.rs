@@ -1,6 +1,6 @@
 //! What a grading script can do.
 
-use pedalier_core::{Pipeline, Report, Submission};
+use pedalier_core::{Category, Feedback, Pipeline, Report, Submission};
 use pedalier_sandbox::{Ending, Limit, SandboxReport, Value, args};
 
 use crate::{assert_says, sandbox, score};
@@ -26,6 +26,22 @@ fn a_program_that_does_not_load_fails_every_call() {
         run.exception().map(|error| (error.is("ArithmeticError"), error.line())),
         Some((true, Some(2)))
     );
+    assert!(!run.raises("ZeroDivisionError").holds());
+}
+
+#[test]
+fn an_assertion_gives_the_interpreter_the_last_word_on_syntax() {
+    let judged = |code: &str| {
+        let mut report = Report::new(Submission::from_code(code));
+        let complaint = Feedback::new("syntax_error").category(Category::Syntax);
+        report.add(Feedback { tool: "source".into(), ..complaint });
+        let run = report.sandbox().variable("x").unwrap();
+        report.assert(run.equals(1));
+        report.assert(run.is_true());
+        (score(&report), Vec::from_iter(report.feedback().iter().map(|one| one.label.to_string())))
+    };
+    assert_eq!(judged("x = 1"), (1.0, vec!["code_not_analysed".to_owned()]));
+    assert_eq!(judged("x = = 1"), (0.0, vec!["syntax_error".to_owned()]));
 }
 
 #[test]

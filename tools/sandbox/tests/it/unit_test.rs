@@ -260,6 +260,7 @@ fn an_instructors_mistake_is_never_a_zero() {
     assert!(refusal(triple().case("f()", "yes")).contains("needs quotes"));
     assert!(refusal(triple().case("x = 1", "1")).contains("gives no value"));
     assert!(refusal(triple().with(UnitCase::new("f()"))).contains("checks nothing"));
+    assert!(refusal(triple().with(UnitCase::new("f()").raises("KeyError('a')"))).contains("name of a class"));
     assert!(refusal(triple().tolerance(-1.0)).contains("tolerance"));
 
     let broken = pipeline_with(
@@ -272,4 +273,66 @@ fn an_instructors_mistake_is_never_a_zero() {
         let report = grade(&unreadable, "x = 1");
         assert!(report.ungraded().is_some() || score(&report) == 1.0);
     }
+}
+
+#[test]
+fn a_test_gets_pythons_own_builtins_and_modules() {
+    let test = UnitTest::new()
+        .case("list(evens(4))", "[0, 2]")
+        .case("n = len(list(evens(4))); [str(n) for _ in 'é'] if sum([n]) else sum", "['2']")
+        .case("isinstance(max(1, 2), (str, list))", "True")
+        .case("round(sum, 1)", "7")
+        .case("math.isclose(2, 2), f'{2 + 1=}'", "(True, '2 + 1=3')")
+        .case("root(4)", "2");
+    let code = "
+def evens(n): yield from range(0, n, 2)
+def max(a, b): return 'mine'
+def root(n): return math.sqrt(n)
+list, str, sum = [1], 'text', 7";
+    assert_eq!(passed(&grade(&pipeline(test), code)), [true, true, true, true, true, false]);
+}
+
+#[test]
+fn a_call_that_only_prints_may_end_with_exit() {
+    let test = ["Bye", "Hello"].into_iter().map(|text| UnitCase::new("menu()").prints(text));
+    let report =
+        grade(&pipeline(test.fold(UnitTest::new(), UnitTest::with)), "def menu(): print('Bye'); quit()");
+    assert_eq!(passed(&report), [true, false]);
+    assert_says(&report, "wrong_output", None, &[]);
+}
+
+#[test]
+fn an_exception_may_be_named_as_except_names_it() {
+    let test = UnitTest::new()
+        .with(UnitCase::new("load('missing')").raises("IOError"))
+        .with(UnitCase::new("load(__file__)").raises("json.JSONDecodeError"))
+        .with(UnitCase::new("load(__file__)").raises("IOError"));
+    let code = "import json\ndef load(name): return json.load(open(name))";
+    assert_eq!(passed(&grade(&pipeline(test), code)), [true, true, false]);
+}
+
+#[test]
+fn what_a_test_cannot_find_is_not_blamed_on_the_wrong_thing() {
+    for (call, code, words) in [
+        ("B().area()", "class A:\n    def area(self): pass\nclass B: pass", "in the class `B`"),
+        ("B().area()", "class B: pass\ndef area(self): pass", "indentation"),
+        ("f()", "exit()\ndef f(): pass", "`exit()`"),
+        ("f()", "if __name__ == '__main__':\n    def f(): pass", "Move `f` above it"),
+        ("f().upper()", "def f(): return 1", "returns the kind of value"),
+    ] {
+        let said = first(&grade(&pipeline(UnitTest::new().case(call, "1")), code)).2;
+        assert!(said.contains(words), "{said}");
+    }
+    let report =
+        grade(&pipeline(UnitTest::new().case("tab = Tab(); 1", "1").case("tab.total", "0")), "x = 1");
+    assert!(report.tests()[1].detail.to_string().contains("an earlier test"));
+}
+
+#[test]
+fn a_file_has_the_name_that_the_grader_gives_it_and_hides_no_module_of_ours() {
+    let test = UnitTest::new().case("import lab; lab.x", "1");
+    let pipeline = pipeline_with(Settings { main: Some("lab.py".into()), ..hasty() }, vec![Box::new(test)]);
+    assert_eq!(score(&grade(&pipeline, "x = 1")), 1.0);
+    let main = Submission::new("ada").with_main(File::new("lab.py", "from resource import x"));
+    assert_eq!(score(&pipeline.run(main.with_file(File::new("resource.py", "x = 1")))), 1.0);
 }
