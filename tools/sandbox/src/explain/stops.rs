@@ -9,13 +9,25 @@ use super::{Failure, MAX_SHOWN, Subject, exceptions, is_blank, own_frames, place
 use crate::process::Pool;
 use crate::{Ending, Frame, Limit, Run};
 
+/// This many calls of `input` past its end show that a loop is catching the `EOFError`.
+const UNANSWERED_PROMPTS: usize = 500;
+
 pub(crate) fn ending(run: &Run, subject: Subject<'_>, report: &Report) -> Feedback {
     let ended = |template: &'static str| {
         ENDED_EARLY.failure().mistake(message!(template, subject = subject.phrase()))
     };
     match &run.ending {
         Ending::Raised(error) => exceptions::explain(error, subject, report),
-        Ending::Stopped(limit, frames) => stopped(*limit, frames, subject, report),
+        Ending::Stopped(limit, frames) => {
+            let mut feedback = stopped(*limit, frames, subject, report);
+            if run.prompts.len() > subject.input.len() + UNANSWERED_PROMPTS {
+                feedback.hints =
+                    "It kept asking for input after the test had no more to type in. An `except` \
+                    hides that error: name the one that you expect, as in `except ValueError:`."
+                        .into();
+            }
+            feedback
+        }
         Ending::Refused { message, line } => refused(message, *line, report),
         Ending::Finished | Ending::Exited => ended("{subject} ended the whole program instead of returning.")
             .hint("Use `return` to leave a function. `exit()` stops everything."),

@@ -141,7 +141,18 @@ fn difference(expected: &Value, actual: &Value) -> Option<Component> {
                 ));
             }
             let is_shuffled = expected.equals_in_any_order(actual, Closeness::Within(0.0));
-            is_shuffled.then(|| "It has the right items, in the wrong order.".into())
+            if is_shuffled {
+                return Some("It has the right items, in the wrong order.".into());
+            }
+            let (wanted, item) = wanted.iter().zip(found).find(|(wanted, item)| wanted != item)?;
+            (kind_of(wanted) != kind_of(item) && !matches!(actual, Value::Set(_))).then(|| {
+                message!(
+                    "Its item {item} is {found}, but the test expects {wanted} there.",
+                    item = shown(item),
+                    found = kind_of(item),
+                    wanted = kind_of(wanted),
+                )
+            })
         }
     }
 }

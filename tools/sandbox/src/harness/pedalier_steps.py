@@ -28,6 +28,7 @@ namespace: "dict[str, Any]" = {}
 original_builtins: "dict[str, Any]" = {}
 tracer: "Any" = None
 running = False
+is_last_request = False
 # The last program and its code, as a candidate for a repair is loaded once for each case.
 latest: "list[Any]" = [None, None]
 # Address space that is given up to report a MemoryError. It is never touched.
@@ -85,12 +86,25 @@ def prepare_program(source: "str | bytes | None") -> None:
 
 def program(source: "str | bytes | None") -> None:
     prepare_program(source)
+    exited = False
     try:
         exec(latest[1], namespace)
     except SystemExit:
-        world.wind_down(namespace)
-        raise
-    world.wind_down(namespace)
+        exited = True
+    if namespace.get("__name__") == "__main__":
+        world.wind_down()
+        if is_last_request and isinstance(source, str) and "__del__" in source:
+            discard_program()
+    if exited:
+        raise SystemExit
+
+
+def discard_program() -> None:
+    """Lets destructors run, as they do when Python ends."""
+    global namespace
+    namespace = {}
+    sys.modules.pop("__main__", None)
+    __import__("gc").collect()
 
 
 def evaluate(statements: "str | bytes | None", expression: "str | bytes | None") -> object:
@@ -222,10 +236,11 @@ def prepare(home: str, seconds: float, grace: float, output_limit: int, largest_
 
 
 def serve() -> "NoReturn":
+    global is_last_request
     while True:
-        steps, last = marshal.loads(receive(int.from_bytes(receive(4), "little")))
+        steps, is_last_request = marshal.loads(receive(int.from_bytes(receive(4), "little")))
         for step in steps:
             if not take(*step):
                 break
-        if last:
+        if is_last_request:
             posix._exit(0)

@@ -110,10 +110,8 @@ def exit(code: "Any" = None) -> None:
     raise SystemExit(code)
 
 
-def wind_down(namespace: "dict[str, Any]") -> None:
+def wind_down() -> None:
     """Does what Python does when a main program ends."""
-    if namespace.get("__name__") != "__main__":
-        return
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     if "atexit" in sys.modules:

@@ -18,6 +18,7 @@ fn any_way_of_reading_and_printing_passes() {
         r"import sys; sys.stdout.buffer.write(b'Hello, %s!\r\n  %s cats' % tuple(sys.stdin.buffer.read().split()))",
         r"import sys; print('noise', file=sys.stderr); print('Hello, {}!\n  {} cats'.format(*open(0).read().split())); quit()",
         r"from concurrent.futures import *; pool = ThreadPoolExecutor(); pool.submit(print, 'Hello, Ada!\n  2 cats')",
+        "class Cats:\n    def __del__(self): print(f'  {n} cats')\nn, all = 2, [Cats()]\nprint('Hello, Ada!')\nexit()",
         r"import atexit; atexit.register(print, '  2 cats'); print('Hello, Ada!')",
     ] {
         assert_eq!(score(&grade(&pipeline, code)), 1.0, "{code}");
@@ -84,4 +85,11 @@ fn random_numbers_and_hashes_repeat() {
     let preloaded =
         pipeline_with(Settings { prelude: "import random".into(), ..Settings::default() }, Vec::new());
     assert!((0..25).all(|_| output(&preloaded, code) == first));
+}
+
+#[test]
+fn a_loop_that_hides_the_end_of_the_input_is_told_so() {
+    let code = "while True:\n    try:\n        n = int(input())\n        break\n    except: pass";
+    let report = grade(&pipeline(OutputTest::new().case(["a"], "")), code);
+    assert_says(&report, "too_slow", Some(1), &["kept asking for input", "except ValueError"]);
 }

@@ -336,3 +336,9 @@ fn a_file_has_the_name_that_the_grader_gives_it_and_hides_no_module_of_ours() {
     let main = Submission::new("ada").with_main(File::new("lab.py", "from resource import x"));
     assert_eq!(score(&pipeline.run(main.with_file(File::new("resource.py", "x = 1")))), 1.0);
 }
+
+#[test]
+fn an_item_of_the_wrong_type_is_pointed_out() {
+    let report = grade(&pipeline(UnitTest::new().case("x", "[1, 2]")), "x = [1, '2']");
+    assert_says(&report, "wrong_result", None, &["Its item `'2'` is a string", "a number"]);
+}
