@@ -168,6 +168,8 @@ def main(
         keep(folder, forker)
     if kernel:
         kernel("prctl", PR_SET_PDEATHSIG, _signal.SIGKILL)
+    # An interrupt can only come from outside, so it must not look like the program's own exception.
+    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
     detach(ruleset)
     posix.chdir(folder)
     tell(sys.executable, sys.version_info[:2], sys.base_prefix, sys.base_exec_prefix, sys.path)

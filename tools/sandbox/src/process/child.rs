@@ -118,7 +118,10 @@ impl Child {
             Ok(Event::Ended(status)) => {
                 self.release();
                 // A confined program can send no signal, even to itself.
-                let outside = matches!(status.signal(), Some(libc::SIGKILL | libc::SIGTERM | libc::SIGHUP));
+                let outside = matches!(
+                    status.signal(),
+                    Some(libc::SIGKILL | libc::SIGTERM | libc::SIGHUP | libc::SIGINT | libc::SIGQUIT)
+                );
                 if outside { Err(lost("it was killed")) } else { Ok(Ending::Died) }
             }
             Ok(Event::Passed(limit)) => Ok(Ending::Stopped(limit, Vec::new())),

@@ -46,8 +46,8 @@ fn eventually(what: &str, holds: impl Fn() -> bool) {
     assert!(came_true, "{what}");
 }
 
-fn kill(process: i32) {
-    kill_process(Pid::from_raw(process).unwrap(), Signal::KILL).unwrap();
+fn kill(process: i32, signal: Signal) {
+    kill_process(Pid::from_raw(process).unwrap(), signal).unwrap();
 }
 
 #[test]
@@ -70,13 +70,13 @@ fn callers_at_the_same_time_get_their_own_workers() {
 #[test]
 fn a_dead_worker_or_child_is_replaced() {
     let pipeline = Pipeline::default();
-    kill(whereabouts(&output(&pipeline, WHERE)).1);
+    kill(whereabouts(&output(&pipeline, WHERE)).1, Signal::KILL);
     assert_eq!(output(&pipeline, "print(1)"), "1");
-    for victim in [|(child, _, _)| child, |(_, worker, _)| worker] {
+    for (is_child, signal) in [(true, Signal::KILL), (true, Signal::INT), (false, Signal::KILL)] {
         let mut sandbox = sandbox(&pipeline, "seen = []");
         sandbox.evaluate("seen.append(1)").unwrap();
         let before = locate(&mut sandbox);
-        kill(victim(before.clone()));
+        kill(if is_child { before.0 } else { before.1 }, signal);
         eventually("the child ends", || !is_running(before.0));
         assert_eq!(sandbox.variable("seen").unwrap().value, [1].into());
     }
