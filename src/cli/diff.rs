@@ -8,7 +8,7 @@ use anyhow::{Context as _, anyhow};
 use pedalier_ast_errors::{Diff, FaultClass, Finding, PrimaryError, Shape, Solutions, TAGGED_FUNCTIONS};
 use pedalier_core::{Context, File, words};
 use pedalier_resolvers::harmless;
-use pedalier_source::Tree;
+use pedalier_source::{Tree, code_of};
 use serde::Serialize;
 
 use super::Status;
@@ -80,7 +80,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
 
 fn compare(args: &Args, solutions: &Solutions) -> anyhow::Result<Comparison> {
     let file = File::from_bytes("", &std::fs::read(&args.student)?);
-    let student = match Tree::parse(file.text().context("it is not text")?) {
+    let student = match Tree::parse(&code_of(&file).context("it is not text; save it as UTF-8")?) {
         Ok(tree) => Shape::new(Arc::new(tree))?,
         Err(error) => {
             let finding = Finding::of_syntax_error(&error)

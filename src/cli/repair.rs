@@ -3,6 +3,7 @@
 use anyhow::ensure;
 use pedalier_core::{Report, words};
 use pedalier_repair::{Edit, FaultClass, RepairReport};
+use pedalier_source::SourceReport;
 use serde::Serialize;
 
 use super::batch::BatchArgs;
@@ -86,7 +87,6 @@ impl<'r> Entry<'r> {
 
     /// A line that says how it went, and then any repair as a unified diff.
     fn text(&self, report: &Report) -> String {
-        let original = report.submission().code().unwrap_or_default();
         let summary = match self.correct {
             None => "not graded",
             Some(true) => "already correct",
@@ -94,8 +94,8 @@ impl<'r> Entry<'r> {
             Some(false) => self.title.unwrap_or("no repair found"),
         };
         let name = printable(self.submission);
-        let patch = self.repaired.map(|repaired| {
-            let diff = similar::TextDiff::from_lines(original, repaired);
+        let patch = self.repaired.zip(report.tree()).map(|(repaired, original)| {
+            let diff = similar::TextDiff::from_lines(original.text(), repaired);
             let patch = diff.unified_diff().header(&name, &name).to_string();
             patch.replace(|letter: char| letter.is_control() && !"\n\t".contains(letter), " ") + "\n"
         });

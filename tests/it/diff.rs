@@ -46,3 +46,12 @@ fn an_invalid_name_is_a_finding_and_other_syntax_errors_are_refused() {
     let run = desk("if x\n    go()\n").run("diff answer.py solutions");
     assert!(run.status == 2 && run.stderr.contains("answer.py: line 1"), "{}", run.stderr);
 }
+
+#[test]
+fn programs_and_solutions_may_declare_their_encoding() {
+    let desk = Desk::new();
+    desk.write("answer.py", b"# coding: latin-1\nprint('caf\xe9')\n").write("plain.py", "print('café')\n");
+    for files in ["answer.py plain.py", "plain.py answer.py"] {
+        assert!(desk.run(&format!("diff {files}")).stdout.contains("No findings"), "{files}");
+    }
+}

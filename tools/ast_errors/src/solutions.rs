@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pedalier_core::{Context, File, GraderError};
-use pedalier_source::Field;
+use pedalier_source::{Field, code_of};
 use rustc_hash::FxHashSet;
 
 use crate::bounds::{Probe, Sketch};
@@ -60,7 +60,7 @@ impl Solutions {
                 let bytes = fs::read(&file).map_err(|error| unreadable(&file, error))?;
                 let file = File::from_bytes(&name, &bytes);
                 let not_text = || GraderError::new("this is not text").fix("save it as UTF-8").within(&name);
-                solutions.add_code(file.name(), file.text().ok_or_else(not_text)?)?;
+                solutions.add_code(file.name(), &code_of(&file).ok_or_else(not_text)?)?;
             }
         }
         for (index, code) in code.iter().enumerate() {

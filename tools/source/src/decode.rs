@@ -1,5 +1,7 @@
 //! Files that are not UTF-8 Python: another declared encoding, or no program at all.
 
+use std::borrow::Cow;
+
 use encoding_rs::Encoding;
 use pedalier_core::{Feedback, File};
 
@@ -18,9 +20,14 @@ const SIGNATURES: [(&[u8], &str); 9] = [
     (b"<html", "a web page"),
 ];
 
+/// A Python file's code: its text, or else its bytes in the encoding that it declares.
+pub fn code_of(file: &File) -> Option<Cow<'_, str>> {
+    file.text().map(Cow::Borrowed).or_else(|| Some(declared(file)?.text()?.to_owned().into()))
+}
+
 /// A file that is not UTF-8, read in the encoding that a comment such as `# coding: latin-1` names.
-pub(crate) fn declared(file: &File) -> Option<File> {
-    let head = file.text().is_none().then(|| file.bytes().split(|byte| *byte == b'\n').take(2))?;
+fn declared(file: &File) -> Option<File> {
+    let head = file.bytes().split(|byte| *byte == b'\n').take(2);
     let name = head.map(String::from_utf8_lossy).find_map(|line| {
         let (_, rest) = line.trim_start().strip_prefix('#')?.split_once("coding")?;
         let name = rest.strip_prefix([':', '='])?.split_whitespace().next()?;

@@ -23,6 +23,7 @@ mod tool;
 mod tree;
 mod validate;
 
+pub use decode::code_of;
 pub use parse::ParseError;
 pub use scopes::{Scope, ScopeId, Scopes, Variable, VariableId};
 pub use slips::labels;

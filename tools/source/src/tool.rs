@@ -69,8 +69,7 @@ impl Problem {
 
 /// Parses a file, which is the main one unless `name` is given.
 fn read(file: &File, name: Option<&str>) -> Result<Tree, Problem> {
-    let decoded = decode::declared(file);
-    let text = decoded.as_ref().unwrap_or(file).text().ok_or_else(|| decode::not_text(file))?;
+    let text = &*decode::code_of(file).ok_or_else(|| decode::not_text(file))?;
     parse::program(text).map_err(|fault| match ParseError::new(&fault, text, name) {
         error if error.is_limit() => Problem::Limit(format!("{}, {error}", file.name())),
         _ if decode::is_document(file) || text.contains('\0') => decode::not_text(file).into(),
