@@ -20,6 +20,10 @@ pub const MAX_TRUSTED_FINDINGS: usize = 2;
 /// With more than one finding, likewise the most statements that only one of the programs has.
 pub const MAX_TRUSTED_UNPAIRED: usize = 3;
 
+/// Without tests, nothing shows which of several differences make a program wrong.
+const ONE_OF_SEVERAL: &str =
+    "Your program differs from the expected answers in several places, so the cause may also lie elsewhere.";
+
 const MATCHES_SOLUTION: Label = Label {
     name: "matches_solution",
     title: "Well done",
@@ -143,7 +147,13 @@ impl Tool for AstErrors {
         match (tests_pass, faults.first()) {
             (Some(_), _) if report.has("verified_fix") || !is_trusted(report, &diff, &faults) => {}
             (Some(_), _) => hints = offer_hints(report, &faults),
-            (None, Some(first)) => report.add(first.finding().feedback()),
+            (None, Some(first)) => {
+                let mut finding = first.finding();
+                if faults.len() > 1 && first.is_local() {
+                    finding.mistake.push(ONE_OF_SEVERAL);
+                }
+                report.add(finding.feedback());
+            }
             (None, None) => report
                 .add(MATCHES_SOLUTION.feedback().result(true).mistake("Your program does what was asked.")),
         }

@@ -89,6 +89,10 @@ causes! {
             "The branch on {line} handles a case that needs no handling of its own."
             "Each extra branch changes what happens for the values that it catches."
             "Pick a value that takes this branch, and check what should happen to it."
+        NeedlessCheck Possible
+            "The condition on {line} is not needed, and can make your program skip a step."
+            "The lines indented under an `if` are skipped when its condition is false."
+            "Pick a value that makes this condition false, and follow what your program does."
         OverlappingBranches Likely
             "The `if` on {line} is tested even when an earlier branch has already run."
             "Separate `if`s are each tested. In one chain of branches, only the first that fits runs."
@@ -327,6 +331,10 @@ causes! {
             "Your program is missing a definition that the task needs."
             "Each function or class that the task names has to be defined."
             "List what the instructions ask you to write, and tick off what you have."
+        MissingImport Possible
+            "Your program is missing an `import`."
+            "What a module offers can be used only after it has been imported."
+            "Check which modules the task needs."
         MissingBefore Likely
             "A step is missing before {line}."
             "The computer does only the steps that are written down."

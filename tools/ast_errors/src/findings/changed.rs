@@ -140,8 +140,9 @@ impl<'s> Finder<'_, 's> {
                 .children()
                 .all(|mine| change.new.children().any(|theirs| self.alignment.same(mine, theirs)))
         };
+        let is_by_size = !matches!(change.old.op(), Some(Op::In | Op::NotIn | Op::Is | Op::IsNot));
         match change.written.sort() {
-            _ if change.swaps_operator(Sort::Compare) && same_operands() => {
+            _ if change.swaps_operator(Sort::Compare) && is_by_size && same_operands() => {
                 change.fault(Cause::WrongComparison)
             }
             Sort::While if !is_logic => change.fault(Cause::WrongLoopCondition),

@@ -1,7 +1,5 @@
 //! Statements that are there, but in the wrong block or order.
 
-use pedalier_source::Kind;
-
 use super::{Cause, Fault, Finder, function_name, is_start, target_name};
 use crate::align::Alignment;
 use crate::shape::{Item, Sort, Statement};
@@ -109,9 +107,8 @@ fn commute(a: Statement<'_>, b: Statement<'_>) -> bool {
             && shared
                 .all(|role| is_pure(other) && pure.assigned() != Some(role) && other.assigned() != Some(role))
     };
-    let is_import = |one: Statement<'_>| matches!(one.source().kind(), Kind::Import | Kind::ImportFrom);
     a.is(Sort::Function) && b.is(Sort::Function) && a.item().role() != b.item().role()
-        || is_import(a) && is_import(b)
+        || a.is_import() && b.is_import()
         || is_pure(a) && passes(a, b)
         || is_pure(b) && passes(b, a)
 }

@@ -195,6 +195,9 @@ impl<'s> Finder<'_, 's> {
         let mut run = std::iter::successors(Some(first), |one| one.next().filter(|_| *one != last));
         match (specific, outer.filter(lacks_branch), in_loop) {
             (Some(fault), ..) => fault,
+            _ if run.clone().all(Statement::is_import) => {
+                Fault::at_line(Cause::MissingImport, outer.map_or(1, |_| line))
+            }
             (_, Some(outer), _) => Fault::at(Cause::MissingBranch, outer),
             (.., Some(in_loop)) => Fault::at(Cause::MissingInLoop, in_loop),
             _ if last.next().is_some() && run.any(|one| one.sort().is_loop()) => {
@@ -258,7 +261,11 @@ impl<'s> Finder<'_, 's> {
                     let is_first_value = is_start(wanted)
                         && (in_loop.is_none() || wanted.sets_constant())
                         && !outer.is_some_and(|outer| outer.is(Sort::If));
-                    is_first_value.then_some(Fault::at(Cause::MissingStart, first_use(role)?.0).named(name))
+                    // A line that sets it is not one that needs it: the block may be skipped.
+                    let first = first_use(role)?.0;
+                    let block = first.ancestors().take_while(|outer| !outer.is(Sort::Function)).last();
+                    let needy = block.filter(|_| is_start(first)).unwrap_or(first);
+                    is_first_value.then_some(Fault::at(Cause::MissingStart, needy).named(name))
                 }
             }
             _ => None,
@@ -305,6 +312,7 @@ impl<'s> Finder<'_, 's> {
             }
             Sort::For | Sort::While if !is_foreign => Cause::ExtraLoop,
             Sort::Function | Sort::Class if !is_foreign => Cause::WrongSideOfFunction,
+            Sort::If if !is_foreign && !written.source().is_elif() => Cause::NeedlessCheck,
             Sort::If => Cause::ExtraBranch,
             _ if is_new_branch => Cause::ExtraBranch,
             Sort::Assign

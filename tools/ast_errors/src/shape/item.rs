@@ -279,6 +279,10 @@ impl<'s> Statement<'s> {
     pub fn exits(self) -> bool {
         matches!(self.source().kind(), Kind::Return | Kind::Raise | Kind::Break | Kind::Continue)
     }
+
+    pub fn is_import(self) -> bool {
+        matches!(self.source().kind(), Kind::Import | Kind::ImportFrom)
+    }
 }
 
 impl PartialEq for Statement<'_> {

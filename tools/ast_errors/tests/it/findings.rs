@@ -178,3 +178,23 @@ fn an_extra_variable_does_not_shift_the_others() {
     let student = edit(DIGITS, "    total = 0", "    spare = 0\n    total = 0");
     assert_eq!(places(&student, DIGITS), [(ExpressionAssignmentError, 2)]);
 }
+
+#[test]
+fn the_first_finding_fits_what_is_on_its_line() {
+    let last = "def last(xs):\n    found = 0\n    for x in xs:\n        found = x\n    return found";
+    for (solution, old, new, words) in [
+        ("import math\ndef root(x):\n    return math.sqrt(x)", "import math\n", "", "missing an `import`"),
+        (
+            "from math import sqrt\ndef root(x):\n    return sqrt(x)",
+            "from math import sqrt\ndef root(x):\n    return sqrt(x)",
+            "def root(x):\n    return x / 2",
+            "returns the wrong value on line 2",
+        ),
+        ("if x not in seen:\n    go()", "not in", "in", "is not true for the right values"),
+        (DIGITS, "    return", "    if total:\n        return", "The condition on line 7 is not needed"),
+        (last, "    found = 0\n", "", "starting value before line 2"),
+    ] {
+        let findings = compare(&edit(solution, old, new), solution, |diff| diff.findings());
+        assert!(findings[0].mistake.to_string().contains(words), "{findings:?}");
+    }
+}

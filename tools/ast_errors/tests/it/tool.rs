@@ -121,3 +121,10 @@ fn scripts_can_read_the_comparison_but_a_saved_report_holds_no_solution() {
     assert!(!saved.contains("> limit"));
     assert_eq!(serde_json::from_str::<Report>(&saved).unwrap().closest_solution(), Some("solution 1"));
 }
+
+#[test]
+fn without_tests_one_of_several_findings_is_given_with_doubt() {
+    let one = edit(SOLUTION, "= 0", "= 1");
+    let has_doubt = |code: &str| grade(code, None).feedback()[0].mistakes.to_string().contains("elsewhere");
+    assert!(!has_doubt(&one) && has_doubt(&edit(&one, ">", "<")));
+}
