@@ -49,7 +49,7 @@ fn json_has_the_program_and_its_edits() {
 #[test]
 fn students_get_the_line_but_not_the_fix() {
     let shown = desk().run("grade grader.toml class/ada.py").stdout;
-    assert!(shown.contains("after a change to line 2") && !shown.contains("<="), "{shown}");
+    assert!(shown.contains("A change to line 2 would") && !shown.contains("<="), "{shown}");
 }
 
 #[test]
@@ -57,4 +57,24 @@ fn a_grader_without_the_tool_is_refused() {
     let run = Desk::new().write("a.py", RIGHT).run("repair grader.toml a.py");
     assert_eq!(run.status, 2);
     assert_says(&run.stderr, &["no `repair` tool"]);
+}
+
+#[test]
+fn the_patch_of_a_file_in_a_declared_encoding_holds_only_the_change() {
+    let desk = desk();
+    desk.write("old.py", b"# coding: latin-1\ndef fits(size, limit):\n    return size < limit  # \xe9\n");
+    assert_says(
+        &desk.run("repair grader.toml old.py").stdout,
+        &[" def fits", "-    return size < limit  # é"],
+    );
+}
+
+#[test]
+fn a_mistake_is_named_only_once() {
+    let desk = desk();
+    desk.write("grader.toml", format!("{GRADER}\n[[tool]]\ntype = \"mistakes\"\n"))
+        .write("a.py", "def fits(size, limit):\n    while size > limit:\n        return False\n");
+    let shown = desk.run("grade grader.toml a.py").stdout;
+    assert_says(&shown, &["Look at line", "would make your program pass."]);
+    assert!(!shown.contains("is missing a `return`"), "{shown}");
 }

@@ -1,7 +1,8 @@
 //! What a student is told about a repair.
 
 use pedalier_ast_errors::{AstErrorsReport, FaultClass, Finding};
-use pedalier_core::{Category, Component, Label, Part, Report, message};
+use pedalier_core::{Category, Component, Feedback, Label, Part, Report, message};
+use pedalier_source::Tree;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -37,8 +38,17 @@ pub enum HintLevel {
     Change,
 }
 
+/// Failures whose own message already says what kind of mistake it is.
+const SELF_EXPLAINING: [&str; 2] = ["printed_instead_of_returned", "not_defined_for_test"];
+
 /// Adds the hints to each failed test, and records the fix for the class report.
-pub(crate) fn give(report: &mut Report, patch: &Patch, finding: Option<&Finding>, level: HintLevel) {
+pub(crate) fn give(
+    report: &mut Report,
+    student: &Tree,
+    patch: &Patch,
+    finding: Option<&Finding>,
+    level: HintLevel,
+) {
     let lines = patch.lines();
     let mut fix =
         VERIFIED_FIX.feedback().title(patch.title.clone()).muted().mistake(Part::from(&patch.title));
@@ -46,43 +56,60 @@ pub(crate) fn give(report: &mut Report, patch: &Patch, finding: Option<&Finding>
     report.add(fix);
     report.withdraw_diff_hints();
 
-    let mut hints = vec![(HintLevel::Line, place(patch, &lines))];
+    // That a repair takes another approach does not show that the student's cannot work.
+    let finding = finding.filter(|finding| finding.class() != FaultClass::ProgramDecompositionStrategyError);
+    let start = finding.map(Finding::line).filter(|line| lines.contains(line)).or(lines.first().copied());
+    let mut hints = vec![(HintLevel::Line, place(patch, &lines, start.unwrap_or(1)))];
     if !patch.is_rewrite() {
-        // That a repair takes another approach does not show that the student's cannot work.
-        let finding =
-            finding.filter(|finding| finding.class() != FaultClass::ProgramDecompositionStrategyError);
         hints.extend(finding.map(|finding| (HintLevel::Kind, kind(finding))));
-        hints.push((HintLevel::Change, change(patch, report.submission().code().unwrap_or_default())));
+        hints.push((HintLevel::Change, change(patch, student.text())));
     }
     hints.retain(|(needed, _)| *needed <= level);
-    let line = lines.first().filter(|_| !hints.is_empty() && !patch.is_rewrite());
+    let blamed =
+        start.filter(|_| !hints.is_empty() && !patch.is_rewrite() && !spans_functions(student, &lines));
     for failure in report.test_failures_mut() {
-        hints.iter().for_each(|(_, hint)| failure.hints.push(hint.clone()));
+        let is_named = names_its_mistake(failure);
+        for (_, hint) in hints.iter().filter(|(level, _)| !(is_named && *level == HintLevel::Kind)) {
+            failure.hints.push(hint.clone());
+        }
         if failure.location.is_none() {
-            failure.location = line.map(|line| (*line).into());
+            failure.location = blamed.map(Into::into);
         }
     }
 }
 
-fn place(patch: &Patch, lines: &[u32]) -> Component {
-    let line = |index: usize| Part::Line(lines.get(index).copied().unwrap_or(1));
-    let only_adds = patch.edits.iter().all(|edit| edit.old.is_none());
-    match lines.len() {
+/// Whether a failure has its diagnosis, which a second one would only repeat or seem to contradict.
+fn names_its_mistake(failure: &Feedback) -> bool {
+    SELF_EXPLAINING.contains(&&*failure.label)
+        || failure.hints.parts().iter().any(|part| matches!(part, Part::Line(_)))
+}
+
+/// Whether the lines are not all in one function, so that a failed test may never get to some.
+fn spans_functions(student: &Tree, lines: &[u32]) -> bool {
+    student.root().descendants().filter(|node| node.kind().is_def()).any(|def| {
+        let inside = lines.iter().filter(|line| (def.line()..=def.end_line()).contains(line)).count();
+        (1..lines.len()).contains(&inside)
+    })
+}
+
+fn place(patch: &Patch, lines: &[u32], start: u32) -> Component {
+    let line = Part::Line(start);
+    match *lines {
         _ if patch.is_rewrite() => {
-            "No small change was found that makes your program pass. Work through one \
+            "No small change was found that would make your program pass. Work through one \
             example by hand, and write down the steps that you take."
                 .into()
         }
-        1 if only_adds => {
-            message!("Your program passes the tests once something is added after {line}.", line = line(0))
+        [_] if patch.edits.iter().all(|edit| edit.old.is_none()) => {
+            message!("Adding something near {line} would make your program pass.", line = line)
         }
-        1 => message!("Your program passes the tests after a change to {line}.", line = line(0)),
-        2 => message!(
-            "Your program passes the tests after changes at {first} and {second}.",
-            first = line(0),
-            second = line(1)
+        [_] => message!("A change to {line} would make your program pass.", line = line),
+        [first, second] => message!(
+            "Changes in two places, at {first} and {second}, would make your program pass.",
+            first = Part::Line(first),
+            second = Part::Line(second)
         ),
-        _ => message!("Your program needs changes in a few places. Start at {line}.", line = line(0)),
+        _ => message!("Your program needs changes in a few places. Start at {line}.", line = line),
     }
 }
 

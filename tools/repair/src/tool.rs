@@ -118,7 +118,7 @@ impl Tool for Repair {
                 let mut patch = Patch::new(&student, &repaired);
                 let finding = cause(&student, &repaired, &patch.lines());
                 patch.class = finding.as_ref().map(Finding::class);
-                hints::give(report, &patch, finding.as_ref(), self.hints);
+                hints::give(report, &student.tree, &patch, finding.as_ref(), self.hints);
                 report.set_result(self.name(), patch);
             }
             Ok(None) => {}

@@ -21,7 +21,7 @@ fn hints(report: &Report) -> Vec<String> {
 fn hints_come_in_stages_up_to_the_level_allowed() {
     let all = hints(&run(HintLevel::Change, STARTS_AT_ONE));
     let [line, kind, change] = &all[all.len() - 3..] else { unreachable!() };
-    assert_eq!(line, "Your program passes the tests after a change to line 2.");
+    assert_eq!(line, "A change to line 2 would make your program pass.");
     assert!(kind.starts_with("`s` starts with the wrong value"), "{kind}");
     assert_eq!(change, "Change line 2 to:\n    s = 0");
     for (level, withheld) in [(HintLevel::default(), 1), (HintLevel::Line, 2), (HintLevel::None, 3)] {
@@ -97,4 +97,22 @@ fn a_faulty_tool_is_refused_when_the_grader_is_built() {
         let error = tools.build().unwrap_err().to_string();
         assert!(error.contains(problem), "{error}");
     }
+}
+
+#[test]
+fn a_failure_that_names_its_mistake_gets_no_second_diagnosis() {
+    for code in [TOTAL.replace("return result", "print(result)"), TOTAL.replace("def total", "def totl")] {
+        let hints = hints(&run(HintLevel::Kind, &code));
+        assert!(hints.last().unwrap().ends_with("would make your program pass."), "{hints:?}");
+    }
+}
+
+#[test]
+fn a_test_of_one_function_does_not_point_into_another() {
+    let solution = "def low(n):\n    return n <= 3\ndef high(n):\n    return n >= 7\n";
+    let tests = cases(&[("high(7)", "True"), ("high(6)", "False"), ("low(3)", "True"), ("low(4)", "False")]);
+    let code = solution.replace("<=", "<").replace(">=", ">");
+    let report = grader(tests, Repair::against([solution])).run(Submission::from_code(&code));
+    assert_eq!(report.ranked()[0].line(), None);
+    assert!(hints(&report).iter().any(|hint| hint.contains("at line 2 and line 4")));
 }
