@@ -226,7 +226,7 @@ class _Grid(list):  # type: ignore[type-arg]
 class _Figure(_Anything):
     def __init__(self) -> None:
         self.places: dict[object, _Axes] = {}
-        self.current: _Axes | None = None
+        self.current: "_Axes | None" = None
         self.shared: dict[str, Any] = {}
 
     def gca(self) -> _Axes:
