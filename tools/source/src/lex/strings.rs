@@ -82,9 +82,12 @@ impl Lexer<'_> {
         let (start, innermost) = (self.at, self.open.len() - 1);
         let (opener, inside) = self.open[innermost];
         let in_format = matches!(inside, Inside::Format(_));
+        // CPython 3.13 reads `{{` as text in a format too, once that format has had a field.
+        let follows_field = self.tokens.class(self.tokens.all.len() - 1) == Class::Close;
         loop {
             match (self.peek(0), self.peek(1)) {
                 (b'{', b'{') | (b'}', b'}') if !in_format => self.at += 2,
+                (b'{', b'{') if follows_field => self.at += 2,
                 (b'{' | b'}' | 0, _) => break,
                 (b'\n', _) if quotes.count == 1 => break,
                 (b'\\', b'N') if !quotes.is_raw && self.peek(2) == b'{' => {

@@ -16,6 +16,12 @@ fn valid_python_is_accepted_with_any_line_ends() {
 }
 
 #[test]
+fn a_doubled_brace_after_a_field_in_a_format_is_text() {
+    Tree::parse(r#"f"{a:{b}{{}""#).unwrap();
+    Tree::parse(r#"f"{a:{{}""#).unwrap_err();
+}
+
+#[test]
 fn unusual_layout_is_accepted() {
     for text in [
         "if a:\n  \tb\n  \tc\n",
