@@ -49,6 +49,12 @@ pub(crate) enum Problem {
     NoModule(Value),
     /// The subject does not combine with the other, or with a unary operator.
     Operands(Op),
+    /// The subject is a caught error, and `+` joins it to a string.
+    ErrorAsText,
+    /// The other is a format that the subject does not take.
+    BadFormat,
+    /// The failing node is a `__str__`, and the subject an object with what that gave for it.
+    NotText,
     NotContainer,
     NotIterable,
     /// It cannot be split over this many targets.
@@ -74,6 +80,8 @@ pub(crate) enum Problem {
     TypeChange,
     /// The subject is a call that stands as a statement, and gives something other than None.
     DroppedResult,
+    /// The subject names a function that is already running, from inside another.
+    Reentry,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -104,7 +112,9 @@ impl Problem {
         match self {
             Problem::Annotation(_) => Aspect::Annotations,
             Problem::EmptyLoop => Aspect::Loops,
-            Problem::MaybeUnset | Problem::TypeChange | Problem::DroppedResult => Aspect::Remarks,
+            Problem::MaybeUnset | Problem::TypeChange | Problem::DroppedResult | Problem::Reentry => {
+                Aspect::Remarks
+            }
             _ => Aspect::Runs,
         }
     }
@@ -116,7 +126,7 @@ impl Problem {
             Problem::NoModule(_) => &["ImportError", "ModuleNotFoundError"],
             Problem::NoAttribute => &["AttributeError", "ImportError"],
             Problem::MissingItem => &["LookupError", "IndexError", "KeyError"],
-            Problem::Unpacking(_) => &["ValueError", "TypeError"],
+            Problem::Unpacking(_) | Problem::BadFormat => &["ValueError", "TypeError"],
             _ => &["TypeError"],
         }
     }

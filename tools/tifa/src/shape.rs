@@ -92,6 +92,20 @@ pub(crate) fn is_exit(call: Node<'_>) -> bool {
         })
 }
 
+/// Whether a statement calls a function of the program that always raises or ends the program.
+pub(crate) fn calls_dead_end(statement: Node<'_>) -> bool {
+    let callee = || statement.child(Field::Value)?.child(Field::Func)?.variable();
+    let is_dead_end = |def: Node<'_>| {
+        def.is(Kind::FunctionDef)
+            && !own_nodes(def).any(|node| node.is(Kind::Return))
+            && block_leaves(def, Field::Body)
+    };
+    statement.is(Kind::Expr)
+        && callee().is_some_and(
+            |callee| matches!(callee.bindings[..], [def] if is_dead_end(statement.tree().node(def))),
+        )
+}
+
 /// Whether a `case` matches everything.
 pub(crate) fn is_catch_all(case: Node<'_>) -> bool {
     fn matches_all(pattern: Node<'_>) -> bool {
@@ -107,6 +121,24 @@ pub(crate) fn is_catch_all(case: Node<'_>) -> bool {
 /// Whether the last `elif` of a chain covers all that the tests before it left, as `a >= b` does
 /// after `a < b`.
 pub(crate) fn completes_chain(last: Node<'_>) -> bool {
+    let chain = std::iter::successors(Some(last), |link| link.parent().filter(|_| link.is_elif()));
+    last.field() == Field::OrElse && last.child(Field::OrElse).is_none() && covers_all(last, chain)
+}
+
+/// Whether a block ends in separate `if` statements that all leave, and of which one must be taken.
+pub(crate) fn ends_in_complete_ifs(node: Node<'_>) -> bool {
+    let is_exit = |statement: &Node<'_>| {
+        statement.is(Kind::If)
+            && statement.child(Field::OrElse).is_none()
+            && block_leaves(*statement, Field::Body)
+    };
+    let body: Vec<Node<'_>> = node.list(Field::Body).collect();
+    let exits = body.iter().copied().rev().take_while(is_exit);
+    body.last().is_some_and(|last| covers_all(*last, exits))
+}
+
+/// Whether some `if` statements test every way in which the operands of `last` can compare.
+fn covers_all<'t>(last: Node<'t>, chain: impl Iterator<Item = Node<'t>>) -> bool {
     const ALL: u8 = 0b111;
     /// A test's operands, and which of less, equal and greater make it true.
     fn outcomes(test: Node<'_>) -> Option<(Node<'_>, Option<Node<'_>>, u8)> {
@@ -128,12 +160,8 @@ pub(crate) fn completes_chain(last: Node<'_>) -> bool {
         };
         Some((test.child(Field::Left)?, link.child(Field::Right), bits))
     }
-    if last.field() != Field::OrElse || last.child(Field::OrElse).is_some() {
-        return false;
-    }
     let Some((left, right, _)) = last.child(Field::Test).and_then(outcomes) else { return false };
     let same = |a: Option<Node<'_>>, b: Option<Node<'_>>| a.zip(b).map_or(a == b, |(a, b)| a.same_code(b));
-    let chain = std::iter::successors(Some(last), |link| link.parent().filter(|_| link.is_elif()));
     let covered = chain.filter_map(|link| outcomes(link.child(Field::Test)?)).map(|(a, b, bits)| {
         match (a.same_code(left) && same(b, right), same(Some(a), right) && same(b, Some(left))) {
             (true, _) => bits,
@@ -175,6 +203,12 @@ pub(crate) fn stored_attributes(tree: &Tree) -> impl Iterator<Item = Node<'_>> {
     tree.root().find_all(Kind::Attribute).filter(|attribute| attribute.access() == Access::Store)
 }
 
+/// Whether an attribute has a private name, such as `__balance`, and stands outside every class.
+pub(crate) fn is_private_outside_class(attribute: Node<'_>) -> bool {
+    attribute.name().is_some_and(|name| name.starts_with("__") && !name.ends_with("__"))
+        && !attribute.ancestors().any(|outer| outer.is(Kind::ClassDef))
+}
+
 /// The first `return` of a function that has a value other than `None`.
 pub(crate) fn value_return(def: Node<'_>) -> Option<Node<'_>> {
     let is_value = |value: Node<'_>| value.literal() != Some(Literal::None);
@@ -184,6 +218,21 @@ pub(crate) fn value_return(def: Node<'_>) -> Option<Node<'_>> {
 /// A function's parameters.
 pub(crate) fn parameters(def: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
     def.children().take_while(|child| child.is(Kind::Arg))
+}
+
+/// Whether a function asks if this parameter is None, as `if tree is None` and `if not tree` do.
+pub(crate) fn is_tested_for_none(parameter: Node<'_>) -> bool {
+    let is_test = |read: Node<'_>| {
+        let compares_with_none =
+            |link: Node<'_>| link.child(Field::Right).and_then(Node::literal) == Some(Literal::None);
+        read.field() == Field::Test
+            || read.parent().is_some_and(|outer| {
+                outer.op() == Some(Op::Not) || outer.list(Field::Comparisons).any(compares_with_none)
+            })
+    };
+    parameter
+        .variable()
+        .is_some_and(|variable| variable.reads.iter().any(|read| is_test(parameter.tree().node(*read))))
 }
 
 /// The name of a parameter, or of a dataclass's field.

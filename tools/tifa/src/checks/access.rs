@@ -76,7 +76,12 @@ fn bad_index(found: &Findings<'_>, index: Culprit) -> (&'static str, &'static st
 }
 
 fn missing_item(found: &Findings<'_>, owner: Culprit, node: Node<'_>) -> (&'static str, &'static str) {
+    let keys = owner.value.object().map(|id| found.facts.heap.family(found.facts.heap[id].item));
     match found.family(owner) {
+        F::DICT if keys == Some(F::STR) && node.child(Field::Slice).and_then(Node::as_int).is_some() => (
+            "`{owner}` has no key `{index}`. Its keys are strings.",
+            "A dictionary has no positions. Put one of its keys in the square brackets.",
+        ),
         F::DICT => (
             "`{owner}` has no key `{index}` at this point.",
             "Store a value under that key first, or use `{owner}.get(...)` with a default.",
@@ -136,7 +141,7 @@ const APPEND_TO_NON_LIST: Label = Label {
 };
 
 /// Methods that other types or other languages have, and what to use in Python.
-const INSTEAD: [(F, &[&str], &str); 14] = [
+const INSTEAD: [(F, &[&str], &str); 15] = [
     (F::SIZED, &["length", "len", "size"], "Use `len({owner})`."),
     (F::SIZED, &["contains", "includes", "has_key", "has"], "Use `in`, as in `item in {owner}`."),
     (F::LIST, &["add", "push"], "Use `append` to add an item to a list."),
@@ -154,9 +159,10 @@ const INSTEAD: [(F, &[&str], &str); 14] = [
     (F::SET, &["append"], "Use `add` to put an item in a set."),
     (
         F::DICT,
-        &["append", "add"],
-        "Store a value with `{owner}[key] = value`. An empty list is written `[]`.",
+        &["add"],
+        "Store a value with `{owner}[key] = value`. An empty set is written `set()`, not with braces.",
     ),
+    (F::DICT, &["append"], "Store a value with `{owner}[key] = value`. An empty list is written `[]`."),
     (
         F::TUPLE,
         &["append", "insert", "remove", "pop", "extend", "copy"],
@@ -178,6 +184,12 @@ pub(super) fn no_attribute(found: &mut Findings<'_>, failure: &Failure) {
         let what = if node.field() == Field::Func { "method" } else { "attribute" };
         let mistake = match family {
             F::MODULE => "The module `{module}` has nothing called `{name}`.",
+            F::CLASS if is_super(owner) => {
+                "Without parentheses, `super` does not stand for the parent class."
+            }
+            F::INSTANCE if shape::is_private_outside_class(node) => {
+                "`{name}` starts with two underscores, so only code inside its class can use it."
+            }
             _ if failure.fault.other.is_some() => {
                 "Nothing has given `{owner}` its `{name}` by the time this line runs."
             }
@@ -198,6 +210,10 @@ pub(super) fn no_attribute(found: &mut Findings<'_>, failure: &Failure) {
         let instead =
             INSTEAD.iter().find(|(families, names, _)| family.is(*families) && names.contains(&name));
         let hint = match (instead, words::near_miss(name, attributes_of(found, owner.value))) {
+            _ if is_super(owner) => fill("Write `super().{name}(...)`."),
+            _ if family == F::INSTANCE && shape::is_private_outside_class(node) => {
+                fill("Call a method of the class that gives you what you need.")
+            }
             (Some((.., hint)), _) => fill(*hint),
             (_, Some(meant)) => message!("Did you mean `{meant}`?", meant = meant),
             _ => fill(attribute_hint(found, failure, name)),
@@ -211,6 +227,10 @@ pub(super) fn no_attribute(found: &mut Findings<'_>, failure: &Failure) {
             hint,
         )
     });
+}
+
+fn is_super(owner: Culprit) -> bool {
+    matches!(owner.value, Value::Builtin(class) if class.name() == "super")
 }
 
 fn attribute_hint(found: &Findings<'_>, failure: &Failure, name: &str) -> &'static str {

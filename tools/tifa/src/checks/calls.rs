@@ -35,8 +35,15 @@ pub(super) fn not_callable(found: &mut Findings<'_>, failure: &Failure) {
         let mistake =
             message!("The parentheses here try to call a function, but {it}.", it = found.is_a(callee));
         let has_arguments = node.parent().is_some_and(|call| call.child(Field::Args).is_some());
+        let is_namesake =
+            |def: Node<'_>| def.symbol() == node.symbol() && shape::is_within(def, Kind::ClassDef);
         let hint = match found.family(callee) {
             F::MODULE => "Name the function inside the module, as in `{code}.name(...)`.",
+            _ if node.is(Kind::Attribute)
+                && found.tree.root().find_all(Kind::FunctionDef).any(is_namesake) =>
+            {
+                "An attribute hides the method that has the same name. Give the two different names."
+            }
             _ if !has_arguments => "Leave out the parentheses.",
             family if family.is(F::NUMBER) => "To multiply, put a `*` before the parentheses.",
             _ if matches!(node.kind(), Kind::Tuple | Kind::Constant | Kind::List) => {
@@ -87,7 +94,10 @@ pub(super) fn arity(found: &mut Findings<'_>, failure: &Failure, arity: Arity) {
                 _ => "`{name}` takes {takes}, but this call gives it {given}.",
             };
             let mistake = message!(mistake, name = &name, takes = takes, given = given);
-            (mistake, count_hint(found, callee.value, def, missing.map(|id| found.tree.node(id)), &name))
+            (
+                mistake,
+                count_hint(found, call, callee.value, def, missing.map(|id| found.tree.node(id)), &name),
+            )
         }
         Arity::Repeated => (
             message!("This call gives `{name}` two values for `{keyword}`.", name = &name, keyword = keyword),
@@ -123,6 +133,7 @@ fn keywords_of(callee: Value, def: Option<Node<'_>>) -> Vec<&str> {
 
 fn count_hint(
     found: &Findings<'_>,
+    call: Node<'_>,
     callee: Value,
     def: Option<Node<'_>>,
     missing: Option<Node<'_>>,
@@ -139,6 +150,12 @@ fn count_hint(
             "Call the method on an object, not on its class. Make one first, with parentheses after the class's name."
         }
         (Some(_), _) if missing.is_some() => "Pass a value for `{missing}` too. The definition is on {line}.",
+        _ if is_method && call.child(Field::Args).and_then(Node::as_name) == Some("self") => {
+            "Python passes `self` for you. Leave it out of this call."
+        }
+        (Some(class), _) if lacks_init && class.list(Field::Body).any(|field| field.is(Kind::AnnAssign)) => {
+            "To make a dataclass, put `@dataclass` above the class on {line}. Any other class needs an `__init__`."
+        }
         (Some(_), _) if lacks_init => {
             "The class on {line} needs a method spelt exactly `__init__` to receive arguments."
         }
@@ -146,7 +163,9 @@ fn count_hint(
         _ if matches!(name, "sort" | "sorted") => {
             "Pass its options by name, as in `key=...` and `reverse=True`."
         }
-        _ if name == "input" => "`input` takes one string. Join the parts with `+` or an f-string.",
+        _ if matches!(name, "input" | "write") => {
+            "`{name}` takes one string. Join the parts with `+` or an f-string."
+        }
         _ if matches!(name, "append" | "add") => "It adds exactly one item. Call it once for each.",
         _ if matches!(name, "sum" | "len" | "join" | "list" | "set" | "tuple") => {
             "Pass it one collection, such as a list in square brackets."
@@ -184,6 +203,14 @@ pub(super) fn bad_argument(found: &mut Findings<'_>, failure: &Failure, want: &W
             }
             "pop" if !family.is(F::NUMBER) => "`pop` takes a position. To take out a value, use `remove`.",
             "list" | "tuple" if family.is(F::NUMBER) => "For a list of that one item, write `[{code}]`.",
+            "int" | "float" if family.is(F::ITERABLE) => "Convert one item at a time, in a loop.",
+            "len" if family.is(F::NUMBER) => {
+                "A number has no length. To count its digits, use `len(str({code}))`."
+            }
+            "len" if family == F::ITERATOR => "Make a list of it first: `len(list({code}))`.",
+            "load" | "writer" if family == F::STR => {
+                "Open the file first, with `open(...)`, and pass what that gives."
+            }
             "extend" => "To add one item, use `append`.",
             "join" if family.is(F::ITERABLE) => "Turn each item into a string first, with `str(...)`.",
             "sum" if family.is(F::ITERABLE) => {

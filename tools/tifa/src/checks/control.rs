@@ -4,6 +4,7 @@ use pedalier_core::{Category, Label, Part, message};
 use pedalier_source::{Access, Field, Kind, Node};
 
 use super::{Findings, code, header};
+use crate::facts::Failure;
 use crate::shape::{self, block_leaves, has_jump, leaves};
 
 pub(super) const LABELS: [Label; 9] = [
@@ -95,6 +96,9 @@ fn missing_return(found: &mut Findings<'_>, def: Node<'_>) {
         (None, Some(annotation)) => ("`{name}` says that it returns `{code}`", annotation),
         (None, None) => return,
     };
+    if shape::ends_in_complete_ifs(def) || shape::own_nodes(def).any(shape::calls_dead_end) {
+        return;
+    }
     found.add(&MISSING_RETURN, header(def), |feedback| {
         let (name, line) = (def.name().unwrap_or_default(), Part::Line(evidence.line()));
         let start = message!(start, name = name, line = line, code = code(evidence));
@@ -263,7 +267,7 @@ const RECURSIVE_CALL: Label = Label {
     name: "recursive_call",
     title: "A function calls itself",
     category: Category::Style,
-    about: "A function calls itself. Muted, for courses that have not reached recursion to turn on.",
+    about: "A function calls itself, directly or through another. Muted, for courses that have not reached recursion to turn on.",
     wrong: "def stars(n):\n    return '*' + stars(n - 1) if n else ''\n",
     repaired: "def stars(n):\n    return '*' * n\n",
 };
@@ -280,6 +284,15 @@ fn recursive_call(found: &mut Findings<'_>, def: Node<'_>) {
             feedback.muted().mistake(message!("`{name}` calls itself here.", name = code(function)))
         });
     }
+}
+
+pub(super) fn reentry(found: &mut Findings<'_>, failure: &Failure) {
+    let function = found.node(failure.fault.subject);
+    found.add(&RECURSIVE_CALL, function, |feedback| {
+        let mistake =
+            "`{name}` leads to this line, which calls it again. So it calls itself through another function.";
+        feedback.muted().mistake(message!(mistake, name = code(function)))
+    });
 }
 
 const NESTED_FUNCTION_DEFINITION: Label = Label {

@@ -1,6 +1,6 @@
 //! Operators and loops that are given the wrong kind of value.
 
-use pedalier_core::{Category, Component, Label, message};
+use pedalier_core::{Category, Component, Label, Part, message};
 use pedalier_source::{Field, Kind, Op};
 
 use super::{Findings, code};
@@ -73,8 +73,20 @@ fn operator_hint(found: &Findings<'_>, op: Op, left: Culprit, right: Culprit) ->
     let (both, is_update) = (one.or(other), shape::is_update(found.node(left)));
     let is_in_len =
         found.node(left).parent().and_then(|whole| whole.parent()).and_then(called_name) == Some("len");
+    let has_decimal_comma = |side: Culprit| {
+        let text = side.value.object().map_or("", |id| found.tree.node(found.facts.heap[id].site).text());
+        text.contains(',') && text.chars().all(|letter| letter.is_ascii_digit() || letter == ',')
+    };
     let hint = match op {
         Op::In | Op::NotIn => "Only a string can be found inside a string. Try `str({left})`.",
+        Op::Add
+            if one == F::STR
+                && other.is(F::NUMBER)
+                && !is_update
+                && !found.node(left).text().contains(['"', '\'']) =>
+        {
+            "To add them as numbers, use `int({left})` or `float({left})`. To join them as text, use `str({right})`."
+        }
         Op::Add if one == F::STR && !other.meets(F::STR) => {
             "To join them as text, use `str({right})` or an f-string."
         }
@@ -99,6 +111,9 @@ fn operator_hint(found: &Findings<'_>, op: Op, left: Culprit, right: Culprit) ->
         }
         Op::BitXor => "In Python, a power is written `**`.",
         Op::BitAnd | Op::BitOr => "To join two conditions, use `and` or `or`.",
+        _ if [left, right].into_iter().any(has_decimal_comma) => {
+            "A comma between digits makes a tuple. Write a decimal number with a point, and thousands with no comma."
+        }
         _ if is_in_len => "Check where the parenthesis of `len(...)` closes.",
         _ if both.is(F::STR.or(F::NUMBER)) => {
             "Turn the string into a number with `int(...)` or `float(...)`."
@@ -110,6 +125,56 @@ fn operator_hint(found: &Findings<'_>, op: Op, left: Culprit, right: Culprit) ->
         _ => "Check what each side holds at this point.",
     };
     message!(hint, left = code(found.node(left)), right = code(found.node(right)))
+}
+
+pub(super) fn error_as_text(found: &mut Findings<'_>, failure: &Failure) {
+    let name = code(found.node(failure.fault.subject));
+    found.add(&INCOMPATIBLE_TYPES, found.tree.node(failure.node), |feedback| {
+        feedback
+            .mistake(message!("`+` cannot join `{name}` to a string, because `{name}` is the error itself and not its text.", name = &name))
+            .hint(message!("Use `str({name})` or an f-string.", name = &name))
+    });
+}
+
+pub(super) fn bad_format(found: &mut Findings<'_>, failure: &Failure) {
+    let (subject, Some(format)) = (failure.fault.subject, failure.fault.other) else { return };
+    found.report(&INCOMPATIBLE_TYPES, found.tree.node(failure.node), |found, feedback| {
+        let (mistake, hint) = match found.family(subject) {
+            F::STR => (
+                "The format `{format}` is for numbers, but {it}.",
+                "Turn it into a number with `int(...)` or `float(...)`.",
+            ),
+            F::FLOAT => (
+                "The format `{format}` is for whole numbers, but {it}.",
+                "Use `int(...)`, or the format `:.0f` to round it.",
+            ),
+            _ => (
+                "The format `{format}` needs a number or a string, but {it}.",
+                "Format one value at a time, or turn this one into a string with `str(...)`.",
+            ),
+        };
+        let mistake = message!(mistake, format = code(found.node(format)), it = found.is_a(subject));
+        found.explain(feedback.mistake(mistake), failure, &[subject], true, hint)
+    });
+}
+
+pub(super) fn not_text(found: &mut Findings<'_>, failure: &Failure) {
+    let (def, shown) = (found.tree.node(failure.node), failure.fault.subject);
+    found.report(&INCOMPATIBLE_TYPES, found.node(shown), |found, feedback| {
+        let name = def.name().unwrap_or_default();
+        let mistake = message!(
+            "To show `{code}`, Python needs a string from the `{name}` on {line}, but that gives back {kind}.",
+            code = code(found.node(shown)),
+            name = name,
+            line = Part::Line(def.line()),
+            kind = found.kind(shown)
+        );
+        let hint = match found.family(shown) {
+            F::NONE => "Make `{name}` return the text. Printing it does not give it back.",
+            _ => "Make `{name}` return one string, such as an f-string.",
+        };
+        feedback.mistake(mistake).hint(message!(hint, name = name))
+    });
 }
 
 pub(super) fn not_container(found: &mut Findings<'_>, failure: &Failure) {

@@ -36,6 +36,8 @@ pub(crate) enum Special {
     Inspect,
     /// `min` and `max`.
     Extreme,
+    /// A reader of CSV, whose rows hold only strings unless an option says otherwise.
+    Rows,
     Dict,
     Input,
     Isinstance,

@@ -128,7 +128,10 @@ impl<'t> Walker<'t> {
         if self.from_outside && self.run == Run::Called {
             return given.1;
         }
-        if self.may_fit(given.1, &self.declared_type(owner, annotation)) {
+        let is_expected_none = matches!(given.1, Value::None(_))
+            && owner.is(Kind::Arg)
+            && crate::shape::is_tested_for_none(owner);
+        if is_expected_none || self.may_fit(given.1, &self.declared_type(owner, annotation)) {
             self.pass(place, Aspect::Annotations);
             return given.1;
         }

@@ -13,6 +13,8 @@ use crate::value::{Family, Id, Value};
 #[derive(Clone, Copy, Default)]
 pub(super) struct Uses {
     is_stored: bool,
+    /// Whether it is a private name, and is set from outside every class.
+    is_stored_outside: bool,
     /// How many class bodies define it.
     definitions: u32,
 }
@@ -25,16 +27,61 @@ fn key_of(attribute: Node<'_>) -> u32 {
 }
 
 impl<'t> Walker<'t> {
+    fn is_reflective(&self) -> bool {
+        REFLECTION.iter().any(|name| self.tree.symbol(name).is_some())
+    }
+
+    /// Whether code outside every class reads an attribute that only a class can name.
+    fn is_hidden(&self, attribute: Node<'t>) -> bool {
+        shape::is_private_outside_class(attribute)
+            && !self.is_reflective()
+            && !self.uses(attribute).is_stored_outside
+    }
+
+    /// Whether a variable is passed to a method of a module that we cannot see, which may give it
+    /// attributes, as `parser.parse_args(words, self)` does.
+    fn is_lent(&mut self, owner: Node<'t>) -> bool {
+        if !self.has_unknown_modules || !owner.is(Kind::Name) {
+            return false;
+        }
+        let around = owner.ancestors().find(|outer| outer.is(Kind::ClassDef)).unwrap_or(self.tree.root());
+        self.steps += around.size() as u64 / 4;
+        let is_foreign = |method: Node<'t>| {
+            let only_stores = matches!(method.name(), Some("append" | "add" | "insert" | "remove"));
+            method.is(Kind::Attribute) && !only_stores && self.uses(method).definitions == 0
+        };
+        let mut passed = around
+            .find_all(Kind::Name)
+            .filter(|name| name.field() == Field::Args && name.symbol() == owner.symbol());
+        passed.any(|name| name.parent().and_then(|call| call.child(Field::Func)).is_some_and(is_foreign))
+    }
+
+    /// Whether a class's own `__init__` always assigns to this attribute.
+    fn is_set_by_init(&self, class: Id, attribute: Node<'t>) -> bool {
+        let init = self
+            .tree
+            .node(self.heap[class].site)
+            .list(Field::Body)
+            .filter(|def| def.name() == Some("__init__"));
+        let mut targets =
+            init.flat_map(|def| def.list(Field::Body)).flat_map(|statement| statement.list(Field::Targets));
+        targets.any(|target| target.is(Kind::Attribute) && target.symbol() == attribute.symbol())
+    }
+
     fn uses(&self, attribute: Node<'t>) -> Uses {
         self.uses_of(key_of(attribute))
     }
 
     fn uses_of(&self, key: u32) -> Uses {
         let all = self.attribute_uses.get_or_init(|| {
-            let is_stored = REFLECTION.iter().any(|name| self.tree.symbol(name).is_some());
-            let mut all = vec![Uses { is_stored, definitions: 0 }; self.tree.symbol_count()];
-            shape::stored_attributes(self.tree)
-                .for_each(|stored| all[key_of(stored) as usize].is_stored = true);
+            let is_stored = self.is_reflective();
+            let mut all = vec![Uses { is_stored, ..Uses::default() }; self.tree.symbol_count()];
+            for stored in shape::stored_attributes(self.tree) {
+                let uses = &mut all[key_of(stored) as usize];
+                uses.is_stored = true;
+                uses.is_stored_outside |=
+                    shape::is_private_outside_class(stored) && !shape::is_update(stored);
+            }
             let outer = self.environment.attributes.iter().filter_map(|name| self.tree.symbol(name));
             outer.for_each(|symbol| all[symbol.index()].is_stored = true);
             let members = self
@@ -78,6 +125,14 @@ impl<'t> Walker<'t> {
         self.each(owner, |walker, owner| {
             let found = match (owner, walker.heap.shape(owner)) {
                 (Value::Unknown, _) => Some(owner),
+                (_, Some(Shape::Instance(_))) if walker.is_hidden(node) => {
+                    return Err(walker.fault(Problem::NoAttribute, (source, owner), None));
+                }
+                (Value::Builtin(class), _)
+                    if class.name() == "super" && name == "__init__" && node.field() == Field::Func =>
+                {
+                    return Err(walker.fault(Problem::NoAttribute, (source, owner), None));
+                }
                 (Value::Object(id), Some(Shape::Instance(class))) => {
                     walker.instance_attribute(node, id, class)
                 }
@@ -105,10 +160,12 @@ impl<'t> Walker<'t> {
                 family == Family::INSTANCE && owner.object().is_some_and(|id| !walker.heap.has_escaped(id));
             let can_gain = family.meets(Family::CALLABLE.or(Family::MODULE).or(Family::INSTANCE));
             let is_stored = can_gain && walker.uses(node).is_stored;
+            // Python's own, a private one spelt out as in `_Account__balance`, or one of a library.
             let is_private =
-                name.starts_with("__") || name.starts_with('_') && owner.object().is_none() && can_gain;
-            let is_reflected = || REFLECTION.iter().any(|name| walker.tree.symbol(name).is_some());
-            if is_private || is_stored && (!is_exact || is_reflected()) {
+                name.starts_with('_') && (name.contains("__") || owner.object().is_none() && can_gain);
+            let is_lent =
+                family == Family::INSTANCE && owner.object().is_some() && !is_exact && walker.is_lent(source);
+            if is_private || is_lent || is_stored && (!is_exact || walker.is_reflective()) {
                 return Ok(walker.lose([owner]));
             }
             Err(walker.fault(
@@ -141,6 +198,7 @@ impl<'t> Walker<'t> {
         let Some(member) = member else { return own };
         let inherited = match (member, self.heap.shape(member)) {
             (Value::Object(function), Some(Shape::Function(role))) => match role {
+                Role::Plain if own.is_some() && self.is_set_by_init(class, node) => Value::Never,
                 Role::Plain => Value::Bound(function, instance),
                 Role::OfClass => Value::Bound(function, class),
                 Role::Static => member,
@@ -185,14 +243,17 @@ impl<'t> Walker<'t> {
         new: Operand<'t>,
     ) -> Attempt {
         self.each(owner, |walker, owner| {
-            let takes_attributes = Family::CALLABLE.or(Family::MODULE).or(Family::INSTANCE);
+            let takes_attributes =
+                Family::CALLABLE.or(Family::MODULE).or(Family::INSTANCE).or(Family::ITERATOR);
             match (owner, walker.heap.shape(owner)) {
                 (Value::Object(instance), Some(Shape::Instance(class))) => {
                     let member = node.name().and_then(|name| walker.class_member(class, name));
                     let is_dataclass =
                         matches!(walker.heap[class].shape, Shape::Class { is_dataclass: true, .. });
-                    let may_be_setter =
-                        |member| walker.heap.family(member).meets(Family::FUNCTION.or(Family::INSTANCE));
+                    let may_be_setter = |member| {
+                        walker.heap.shape(member) != Some(Shape::Function(Role::Plain))
+                            && walker.heap.family(member).meets(Family::FUNCTION.or(Family::INSTANCE))
+                    };
                     if !is_dataclass && member.is_some_and(may_be_setter) {
                         walker.heap.escape(owner);
                     }

@@ -249,6 +249,10 @@ impl<'t> Walker<'t> {
         }
         // One recursive call is followed, since it may pass other types than the first.
         let running = self.stack.iter().filter(|outer| **outer == def.id()).count();
+        if running > 0 && !def.contains(call.node) && call.node.is(Kind::Call) && def.kind().is_def() {
+            let named = call.function();
+            self.fail(named, &self.fault(Problem::Reentry, (named, callee), None));
+        }
         if running > usize::from(self.run == Run::Called) {
             self.expose(def);
             return Ok(self.lose(given));

@@ -161,15 +161,6 @@ impl<'t> Walker<'t> {
         self.call_function(method, Some(owner), &Call::implicit(node, argument)).ok()
     }
 
-    /// Turns a value into text, as `print` does.
-    #[inline]
-    pub(super) fn show(&mut self, node: Node<'t>, value: Value) {
-        if matches!(self.heap.shape(value), Some(Shape::Instance(_))) {
-            self.call_method(node, value, "__str__", None)
-                .or_else(|| self.call_method(node, value, "__repr__", None));
-        }
-    }
-
     /// Calls `super().name(...)`, where `method` is the attribute.
     pub(super) fn call_super(&mut self, method: Node<'t>, call: &Call<'t>) -> Attempt {
         let def = method.ancestors().find(|outer| outer.kind().is_def());

@@ -58,13 +58,11 @@ impl<'t> Walker<'t> {
                 self.bind(part(node, Field::Target), value);
                 value
             }
-            Kind::JoinedStr | Kind::FormattedValue => {
-                for piece in node.children() {
-                    let value = self.evaluate(piece);
-                    self.show(node, value);
-                }
+            Kind::JoinedStr => {
+                node.children().for_each(|piece| _ = self.evaluate(piece));
                 Value::STR
             }
+            Kind::FormattedValue => self.format_field(node),
             kind if kind.is_comprehension() => self.comprehension(node),
             _ => {
                 node.children().for_each(|child| self.give_away(child));

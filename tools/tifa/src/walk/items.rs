@@ -54,10 +54,17 @@ impl<'t> Walker<'t> {
         }
     }
 
+    /// Whether a collection is empty, or is a dictionary of strings asked for a number, or the reverse.
+    pub(super) fn lacks_kind_of(&self, object: &Object, key: Value) -> bool {
+        let (held, sought) = (self.heap.family(object.item), self.heap.family(key));
+        let differs = held == F::STR && sought.is(F::NUMBER) || held.is(F::NUMBER) && sought == F::STR;
+        object.item == Value::Never || object.shape == Shape::Dict && differs
+    }
+
     /// The field that an index picks in a collection that lists all its items. `Some(None)` if it
     /// certainly has no such item.
     fn pick(&self, object: &Object, key: Value) -> Option<Option<u32>> {
-        if object.item == Value::Never {
+        if self.lacks_kind_of(object, key) {
             return Some(None);
         }
         let field = match object.shape {
@@ -188,10 +195,9 @@ impl<'t> Walker<'t> {
             let listed = value.object().and_then(|id| walker.heap.known(id));
             let listed = listed.filter(|object| object.is_listed && object.shape != Shape::Dict && !has_star);
             let fields = listed.map(|object| object.fields.clone());
-            let item = walker
-                .iterate((source, value))
-                .ok()
-                .filter(|_| fields.as_ref().is_none_or(|all| all.len() == count));
+            let letters = walker.text_of(value).filter(|_| !has_star).map(|text| text.chars().count());
+            let size = fields.as_ref().map(SmallVec::len).or(letters);
+            let item = walker.iterate((source, value)).ok().filter(|_| size.is_none_or(|size| size == count));
             let item = item.ok_or_else(|| walker.fault(Problem::Unpacking(count), (source, value), None))?;
             for (position, part) in parts.iter_mut().enumerate() {
                 *part = walker.heap.join(*part, fields.as_ref().map_or(item, |all| all[position].1));

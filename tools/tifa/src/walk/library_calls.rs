@@ -156,7 +156,7 @@ impl<'t> Walker<'t> {
         let mut item = Value::Unknown;
         match effect {
             Effect::Reads if matches!(called_name(call.node), Some("print" | "str" | "format")) => {
-                self.show(call.node, value)
+                self.show((source, value), called_name(call.node) != Some("format"))
             }
             Effect::Reads | Effect::Calls => {}
             Effect::Keeps => self.heap.escape(value),
@@ -242,6 +242,12 @@ impl<'t> Walker<'t> {
         };
         match special {
             Special::Shrinks | Special::Reorders => None,
+            Special::Rows => {
+                let keeps_strings = |option: &Argument<'_>| {
+                    matches!(option.name, Some("delimiter" | "quotechar" | "skipinitialspace"))
+                };
+                (!call.arguments.iter().skip(1).all(keeps_strings)).then_some(Value::Unknown)
+            }
             Special::Input => Some(Value::Str(Text::Input(call.node.id()))),
             Special::Inspect => {
                 forget_subject(self);

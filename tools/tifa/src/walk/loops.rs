@@ -1,12 +1,12 @@
 //! Loops and comprehensions.
 
-use pedalier_source::{Access, Children, Field, Kind, Node};
+use pedalier_source::{Access, Children, Field, Kind, Literal, Node};
 
 use super::state::{Slot, State};
 use super::{Operand, Walker, part};
 use crate::facts::{Aspect, Problem, Reach};
 use crate::heap::{Object, Shape};
-use crate::value::Value;
+use crate::value::{Text, Value};
 
 /// A loop that has not settled after this many passes loses the types of its variables.
 const MAX_PASSES: usize = 6;
@@ -139,7 +139,9 @@ impl<'t> Walker<'t> {
             }
         }
         self.loop_depth += 1;
-        self.assign(target, (source.0, item));
+        // `for key, value in ages` splits the first key into its letters.
+        let first = self.first_key(source.1).filter(|_| target.is(Kind::Tuple));
+        self.assign(target, (source.0, first.unwrap_or(item)));
         self.loop_depth -= 1;
         self.repeat(code, &mut |walker| {
             body(walker);
@@ -151,6 +153,18 @@ impl<'t> Walker<'t> {
         });
         self.state.reach = Reach::Never;
         self.meet(done);
+    }
+
+    /// The first key of a dictionary, if that is a string that the program spells out.
+    fn first_key(&self, dictionary: Value) -> Option<Value> {
+        let object = self.heap.known(dictionary.object()?).filter(|object| object.is_filled)?;
+        let key = self
+            .tree
+            .node(object.site)
+            .children()
+            .find(|entry| entry.is(Kind::DictEntry))?
+            .child(Field::Key)?;
+        matches!(key.literal()?, Literal::Str(_)).then_some(Value::Str(Text::Literal(key.id())))
     }
 
     fn note_empty_loop(&mut self, clause: Node<'t>, source: Operand<'t>) {

@@ -17,6 +17,7 @@ mod names;
 mod operators;
 mod state;
 mod statements;
+mod text;
 
 use std::cell::OnceCell;
 

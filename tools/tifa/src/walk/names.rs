@@ -195,7 +195,7 @@ impl<'t> Walker<'t> {
 
     /// Whether the program could make variables that no assignment shows.
     fn can_make_names(&self) -> bool {
-        ["globals", "global_enum", "exec", "builtins", "__builtins__"]
+        ["globals", "global_enum", "_convert_", "exec", "builtins", "__builtins__"]
             .iter()
             .any(|name| self.tree.symbol(name).is_some())
     }

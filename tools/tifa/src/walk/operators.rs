@@ -71,6 +71,14 @@ impl<'t> Walker<'t> {
     #[inline]
     pub(super) fn binary(&mut self, node: Node<'t>, left: Operand<'t>, right: Operand<'t>) -> Attempt {
         let op = node.op().unwrap_or(Op::Add);
+        if let ((_, Value::Str(_)), error @ (_, Value::Unknown))
+        | (error @ (_, Value::Unknown), (_, Value::Str(_))) = (left, right)
+            && op == Op::Add
+            && self.is_caught_error(error.0)
+            && !self.may_overload_strings()
+        {
+            return Err(self.fault(Problem::ErrorAsText, error, None));
+        }
         self.each(left.1, |walker, a| {
             walker.each(right.1, |walker, b| {
                 let result = walker.combine(node, op, a, (right.0, b));
@@ -259,7 +267,7 @@ impl<'t> Walker<'t> {
         let object = self.heap.known(haystack.object()?)?;
         let is_absent = |item| self.agree(item, |a| self.agree(needle, |b| self.equals(a, b))) == Some(false);
         match object.shape {
-            _ if object.item == Value::Never => Some(false),
+            _ if self.lacks_kind_of(object, needle) => Some(false),
             _ if !object.is_listed => None,
             Shape::Dict => object.field(self.record_key(needle)?).is_none().then_some(false),
             _ => object.fields.iter().all(|field| is_absent(field.1)).then_some(false),
