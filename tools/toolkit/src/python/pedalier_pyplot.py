@@ -57,6 +57,21 @@ class _Anything:
         return ""
 
 
+class _Bars(list):  # type: ignore[type-arg]
+    """What `bar` gives: the bars, and methods that style them."""
+
+    def __getattr__(self, name: str) -> "Any":
+        return getattr(_Anything(), name)
+
+
+class _Title(_Anything):
+    def __init__(self, axes: "_Axes") -> None:
+        self.set_text = axes.set_title
+
+    def __call__(self, *_: object, **__: object) -> "Any":
+        raise TypeError("'Text' object is not callable")
+
+
 def _values(data: "Any") -> "list[Any]":
     if isinstance(data, _Anything):
         return []
@@ -94,6 +109,7 @@ class _Axes(_Anything):
         self.ticks: list[Any] = []
         self.names: list[Any] = []
         self.is_sideways = False
+        self.title = _Title(self)
         _all_axes.append(self)
 
     def __getattr__(self, name: str) -> "Any":
@@ -136,7 +152,7 @@ class _Axes(_Anything):
     def bar(self, x: "Any", height: "Any", *_: object, **options: "Any") -> "list[Any]":
         if "tick_label" in options:
             self.set_xticks(x, options["tick_label"])
-        return self._add("bar", x, height, options)
+        return _Bars(self._add("bar", x, height, options))
 
     def barh(self, y: "Any", width: "Any", *_: object, **options: "Any") -> "list[Any]":
         self.is_sideways = True

@@ -1,5 +1,8 @@
 """Stands in for the few parts of `pytest` that beginners use, so that it need not be installed."""
 
+import io
+import sys
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -39,6 +42,26 @@ class approx:
 
     def __repr__(self) -> str:
         return f"approx({self.expected!r})"
+
+
+def param(*values: object, **_: object) -> object:
+    return values[0] if len(values) == 1 else values
+
+
+class _Capture:
+    """The `capsys` fixture."""
+
+    def __init__(self) -> None:
+        self.printed = sys.stdout = io.StringIO()
+
+    def readouterr(self) -> "Any":
+        out = self.printed.getvalue()
+        self.printed.seek(0)
+        self.printed.truncate()
+        return __import__("collections").namedtuple("CaptureResult", "out err")(out, "")
+
+
+FIXTURES = {"capsys": _Capture}
 
 
 class _Mark:

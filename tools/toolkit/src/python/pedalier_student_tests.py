@@ -245,7 +245,8 @@ class Tests:
         parameters = test.__code__.co_varnames[hasattr(test, "__self__") : test.__code__.co_argcount]
         needed = parameters[: len(parameters) - len(test.__defaults__ or ())]
         for case in getattr(test, "cases", [{}]):
-            fixtures = {name: self.names.get(name) for name in needed if name not in case}
+            known = {**sys.modules["pytest"].FIXTURES, **self.names}
+            fixtures = {name: known.get(name) for name in needed if name not in case}
             if all(map(callable, fixtures.values())):
                 with self.testing(line):
                     test(**case, **{name: first(make) for name, make in fixtures.items()})

@@ -19,6 +19,7 @@ fn own_tests_count_in_every_style() {
     let mut kept = with_sign(&[
         "assert sign(1) == 1\nassert sign(-1) < 0, 'negative'",
         "assert sign(1) == 1\nassert sign(-1) == -1\nassert (sign.__name__, sign.__doc__) == ('sign', 'Doc.')",
+        "import pytest\n@pytest.mark.parametrize('n', [pytest.param(1, id='up'), -1])\ndef test_it(n, capsys):\n    print(sign(n))\n    assert capsys.readouterr().out == f'{n}\\n'",
         "a, b = sign(1), sign(-1)\nassert a == 1\nassert b == -1",
         "for n, wanted in [(1, 1), (-1, -1)]:\n    assert sign(n) == wanted",
         "def test_up():\n    assert sign(1) == 1\ndef test_down():\n    assert sign(-1) == -1\ntest_up()",
@@ -155,6 +156,10 @@ fn plots_in_every_style() {
             "scatter([1, 2], [3, 4])",
             "plot(range(1, 3), (3.0, 4.0), 'ro')\nplt.xticks([1])\nplt.style.use('a')",
         ),
+        &plain.replace(
+            "plt.title('Rain')",
+            "plt.gca().title.set_text('Rain')\nplt.bar([1], [2]).set_label('a')",
+        ),
         &plain.replace("plt.scatter([1, 2], [3, 4])", "for x in (2, 1): plt.scatter(x, x + 2)"),
         &plain
             .replace("import matplotlib.pyplot as plt", "from matplotlib.pyplot import *")
@@ -175,6 +180,7 @@ fn plots_in_every_style() {
         ("show()", "show", "never shown", 0.75),
         ("plt.ylabel", "plt.show()\nplt.ylabel", "before `plt.show`", 0.75),
         ("plt.scatter", "print", "draws nothing", 0.0),
+        ("plt.title", "plt.gca().title", "not callable", 0.0),
         ("title", "titel", "titel", 0.0),
         ("[3, 4]", "[3]", "same length", 0.0),
     ] {
