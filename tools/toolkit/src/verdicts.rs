@@ -1,7 +1,7 @@
 //! Records the results of the tools that test a program.
 
 use pedalier_core::{Basis, Category, Component, Feedback, GraderError, Label, Report, TestResult};
-use pedalier_sandbox::{Ending, Run};
+use pedalier_sandbox::{Ending, Run, SandboxReport};
 
 /// The catalogue entry of a way to fail a test.
 pub(crate) const fn test_label(name: &'static str, title: &'static str, about: &'static str) -> Label {
@@ -20,6 +20,7 @@ pub(crate) fn record(
     failure: Option<Feedback>,
     hint: Option<&String>,
 ) {
+    report.confirm_syntax();
     let detail = failure.as_ref().map(|failure| failure.mistakes.clone()).unwrap_or_default();
     report.add_test(TestResult {
         name: name.to_owned(),
