@@ -14,7 +14,7 @@ use super::worker::{Worker, unusable_folder};
 use super::{Data, Pool, folder};
 use crate::limits::{MAX_FILE_BYTES, MAX_REPLY_BYTES};
 use crate::value::wire;
-use crate::{Ending, Limit, Run, Value};
+use crate::{Ending, Exception, Limit, Run, Value};
 
 /// Time enough for most children to take all their steps.
 const BRIEFLY: Duration = Duration::from_millis(5);
@@ -220,10 +220,14 @@ impl Drop for Child {
     }
 }
 
-/// Whether the machine's disk failed the program.
+/// Whether the machine's disk failed the program, which may have caught the error.
 fn lacked_space(run: &Run, folder: &str) -> bool {
-    run.exception().is_some_and(|error| error.message.starts_with(&format!("[Errno {}]", libc::ENOSPC)))
-        && rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < MAX_FILE_BYTES)
+    let Ok(disk) = rustix::fs::statvfs(folder) else { return false };
+    let blocks = if rustix::process::geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };
+    let is_refusal = |error: &Exception| error.message.starts_with(&format!("[Errno {}]", libc::ENOSPC));
+    // A file system in memory may report no size at all.
+    (blocks == 0 && disk.f_blocks > 0)
+        || (run.exception().is_some_and(is_refusal) && blocks.saturating_mul(disk.f_frsize) < MAX_FILE_BYTES)
 }
 
 fn unless_blocked(result: io::Result<usize>) -> io::Result<usize> {

@@ -107,20 +107,7 @@ fn other_files_cannot_be_changed() {
 
 #[test]
 fn a_virtual_environment_can_be_imported_but_not_changed() {
-    let home = tempfile::tempdir().unwrap();
-    let found =
-        output(&Pipeline::default(), "import sys; print(sys.executable, '%d.%d' % sys.version_info[:2])");
-    let (python, version) = found.rsplit_once(' ').unwrap();
-    assert!(
-        Command::new(python)
-            .args(["-m", "venv", "--without-pip"])
-            .arg(home.path())
-            .status()
-            .unwrap()
-            .success()
-    );
-    let library = home.path().join(format!("lib/python{version}/site-packages/course.py"));
-    fs::write(&library, "YEAR = 2").unwrap();
+    let (home, library) = crate::environment_with("YEAR = 2");
     with_and_without_landlock(|_| {
         let settings = Settings { python: Some(home.path().join("bin/python")), ..Settings::default() };
         let pipeline = pipeline_with(settings, Vec::new());

@@ -144,18 +144,7 @@ fn without_python_only_static_checks_work() {
 
 #[test]
 fn removing_python_in_mid_batch_gives_no_zero() {
-    let home = tempfile::tempdir().unwrap();
-    let python = output(&Pipeline::default(), "import sys; print(sys.executable)");
-    assert!(
-        Command::new(python)
-            .args(["-m", "venv", "--without-pip"])
-            .arg(home.path())
-            .status()
-            .unwrap()
-            .success()
-    );
-    let version = fs::read_dir(home.path().join("lib")).unwrap().next().unwrap().unwrap().path();
-    fs::write(version.join("site-packages/course.py"), "x = 1").unwrap();
+    let (home, _) = crate::environment_with("x = 1");
     let settings = Settings { python: Some(home.path().join("bin/python")), ..Settings::default() };
     let pipeline = pipeline_with(settings, vec![Box::new(UnitTest::new().case("x", "1"))]);
     assert_eq!(score(&grade(&pipeline, "from course import x")), 1.0);

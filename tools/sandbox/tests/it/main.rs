@@ -74,3 +74,18 @@ fn output(pipeline: &Pipeline, code: &str) -> String {
     assert!(run.succeeded(), "{code}\n{:?}", run.ending);
     run.output.trim_end().to_owned()
 }
+
+/// A virtual environment with this code as its module `course`, and that module's path.
+#[cfg(target_os = "linux")]
+fn environment_with(code: &str) -> (tempfile::TempDir, std::path::PathBuf) {
+    let home = tempfile::tempdir().unwrap();
+    let found =
+        output(&Pipeline::default(), "import sys; print(sys.executable, '%d.%d' % sys.version_info[:2])");
+    let (python, version) = found.rsplit_once(' ').unwrap();
+    let made =
+        std::process::Command::new(python).args(["-m", "venv", "--without-pip"]).arg(home.path()).status();
+    assert!(made.unwrap().success());
+    let library = home.path().join(format!("lib/python{version}/site-packages/course.py"));
+    std::fs::write(&library, code).unwrap();
+    (home, library)
+}
