@@ -87,7 +87,7 @@ impl Listing {
     fn of(pattern: &Pattern, read: Result<Submission, Box<Unreadable>>) -> Listing {
         let submission = read.as_ref().unwrap_or_else(|unreadable| &unreadable.submission);
         let mut listing = Listing { submission: submission.id().to_owned(), ..Listing::default() };
-        match (&read, submission.code().map(Tree::parse)) {
+        match (&read, submission.main().and_then(pedalier_source::code_of).map(|code| Tree::parse(&code))) {
             (Err(unreadable), _) => listing.fail(&unreadable.reason),
             (_, None) => listing.error = Some("it has no Python code".into()),
             (_, Some(Err(error))) => listing.error = Some(error.to_string()),

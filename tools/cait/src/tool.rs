@@ -178,7 +178,7 @@ impl Tool for PatternRule {
             }
             _ => None,
         };
-        self.rule.judge(report, breach);
+        self.rule.judge_as(report, "The code has the form that was asked for", breach);
         Ok(())
     }
 }

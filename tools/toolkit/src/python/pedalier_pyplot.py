@@ -240,9 +240,11 @@ class _Grid(list):  # type: ignore[type-arg]
 
 
 class _Figure(_Anything):
+    current: "_Axes | None"
+
     def __init__(self) -> None:
         self.places: dict[object, _Axes] = {}
-        self.current: "_Axes | None" = None
+        self.current = None
         self.shared: dict[str, Any] = {}
 
     def gca(self) -> _Axes:
