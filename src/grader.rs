@@ -136,24 +136,12 @@ impl Grader {
 
     /// Checks and compiles everything, so that a fault shows before any student is graded.
     pub fn build(self) -> Result<ReadyGrader, GraderError> {
-        let pipeline = check_limits(&self.tools.settings).and_then(|()| self.tools.build());
+        let pipeline = self.tools.build();
         let pipeline = pipeline.map_err(|error| match &self.path {
             Some(path) => error.within(path.display()),
             None => error,
         })?;
         Ok(ReadyGrader { pipeline, resolver: self.resolver })
-    }
-}
-
-fn check_limits(settings: &Settings) -> Result<(), GraderError> {
-    let limits = [
-        ("time_limit", settings.time_limit, 0.01..=3600.0, "seconds"),
-        ("memory_limit", settings.memory_limit as f64, 32.0..=1_048_576.0, "megabytes"),
-    ];
-    match limits.into_iter().find(|(_, value, range, _)| !range.contains(value)) {
-        Some((key, value, range, unit)) => Err(GraderError::new(format!("`{key}` cannot be {value}"))
-            .fix(format!("give {} to {} {unit}", range.start(), range.end()))),
-        None => Ok(()),
     }
 }
 

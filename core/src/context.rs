@@ -8,6 +8,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::GraderError;
+
 /// The settings of an exercise: the top-level keys of a grader file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -52,6 +54,20 @@ impl Default for Settings {
             python: None,
             unconfined: false,
             folder: PathBuf::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn check(&self) -> Result<(), GraderError> {
+        let limits = [
+            ("time_limit", self.time_limit, 0.01..=3600.0, "seconds"),
+            ("memory_limit", self.memory_limit as f64, 64.0..=1_048_576.0, "megabytes"),
+        ];
+        match limits.into_iter().find(|(_, value, range, _)| !range.contains(value)) {
+            Some((key, value, range, unit)) => Err(GraderError::new(format!("`{key}` cannot be {value}"))
+                .fix(format!("give {} to {} {unit}", range.start(), range.end()))),
+            None => Ok(()),
         }
     }
 }

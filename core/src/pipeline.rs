@@ -82,6 +82,7 @@ impl PipelineBuilder {
 
     /// Orders the tools, checks their needs and prepares them.
     pub fn build(mut self) -> Result<Pipeline, GraderError> {
+        self.settings.check()?;
         self.steps.sort_by_key(|(_, step)| step.stage());
         let mut context = Context::new(self.settings);
         for (_, step) in &self.steps {

@@ -57,17 +57,8 @@ impl Pool {
         })
     }
 
-    /// Checks the settings, without starting Python.
+    /// Checks the grader's data files, without starting Python.
     pub fn check(&self) -> Result<(), GraderError> {
-        let Settings { time_limit, memory_limit, .. } = self.settings;
-        if !(0.001..=86_400.0).contains(&time_limit) {
-            return Err(GraderError::new(format!("`time_limit` cannot be {time_limit}"))
-                .fix("give seconds, such as 2.0"));
-        }
-        if !(64..=1 << 24).contains(&memory_limit) {
-            return Err(GraderError::new(format!("`memory_limit` cannot be {memory_limit}"))
-                .fix("give 64 megabytes or more"));
-        }
         self.data.as_ref().map(drop).map_err(Clone::clone)
     }
 
