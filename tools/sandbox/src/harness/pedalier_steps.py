@@ -180,11 +180,17 @@ def stop(ending: str, frame: "FrameType | None") -> None:
         reserve.clear()
         frames = []
         while frame:
-            frames.append((frame, frame.f_lineno))
+            frames.append((frame, frame.f_lineno or line_before(frame)))
             frame = frame.f_back
         reply(ending, places(frames[::-1]))
     finally:
         posix._exit(0)
+
+
+def line_before(frame: "Any") -> int:
+    """The jump back to the top of a loop may have no line, and it is where signals arrive."""
+    lines = [line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti]
+    return int(lines[-1]) if lines else 0
 
 
 def take(action: str, typed: "bytes | None", arguments: "list[object]") -> bool:

@@ -84,6 +84,15 @@ fn endless_loops_have_an_overall_budget() {
 }
 
 #[test]
+fn an_endless_loop_is_named_wherever_the_timer_stops_it() {
+    let test = (0..4).fold(UnitTest::new(), |test, _| test.case("f(1)", "1"));
+    let code = "def f(n):\n    while n:\n        for i in range(999):\n            if i < 0:\n                break\n            elif i < 0:\n                n += 1";
+    for test in grade(&pipeline(test), code).tests() {
+        assert!(test.detail.to_string().contains("loop on line 2"), "{}", test.detail);
+    }
+}
+
+#[test]
 fn recursion_may_go_as_deep_as_python_allows() {
     let code = "def depth(n):\n    return n and 1 + depth(n - 1)\nprint(depth(995))";
     assert_eq!(output(&Pipeline::default(), code), "995");
