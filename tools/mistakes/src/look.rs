@@ -18,21 +18,9 @@ pub(crate) const TEXT_METHODS: &str = "upper lower strip lstrip rstrip title cap
 pub(crate) trait Look<'t>: Copy {
     fn node(self) -> Node<'t>;
 
-    /// The nodes that set this name's variable.
-    fn bindings(self) -> impl Iterator<Item = Node<'t>> + Clone {
-        let ids = self.node().variable().map_or(&[][..], |variable| &variable.bindings);
-        ids.iter().map(move |id| self.node().tree().node(*id))
-    }
-
-    /// The nodes that read this name's variable.
-    fn reads(self) -> impl Iterator<Item = Node<'t>> + Clone {
-        let ids = self.node().variable().map_or(&[][..], |variable| &variable.reads);
-        ids.iter().map(move |id| self.node().tree().node(*id))
-    }
-
     /// Its bindings, then its reads.
     fn mentions(self) -> impl Iterator<Item = Node<'t>> + Clone {
-        self.bindings().chain(self.reads())
+        self.node().bindings().chain(self.node().reads())
     }
 
     /// Whether both name one variable.
@@ -42,7 +30,7 @@ pub(crate) trait Look<'t>: Copy {
     }
 
     fn is_parameter(self) -> bool {
-        self.bindings().any(|binding| binding.is(Kind::Arg))
+        self.node().bindings().any(|binding| binding.is(Kind::Arg))
     }
 
     fn is_read_in(self, region: Node<'_>) -> bool {
@@ -60,7 +48,7 @@ pub(crate) trait Look<'t>: Copy {
                 && !read.parent().is_some_and(|call| call.calls("len print enumerate max min"))
         };
         self.is_set_in(region)
-            || self.reads().any(|read| region.contains(read) && (read.is_mutated() || is_passed(read)))
+            || self.node().reads().any(|read| region.contains(read) && (read.is_mutated() || is_passed(read)))
     }
 
     /// Whether this use of a name changes its value in place.
@@ -90,7 +78,7 @@ pub(crate) trait Look<'t>: Copy {
 
     /// The value of a variable that is set just once, or else the expression itself.
     fn resolved(self) -> Node<'t> {
-        let mut bindings = self.bindings();
+        let mut bindings = self.node().bindings();
         let only = bindings.next().filter(|_| bindings.next().is_none());
         only.and_then(assigned_value).unwrap_or(self.node())
     }
@@ -203,17 +191,6 @@ pub(crate) trait Look<'t>: Copy {
             || node.calls("list dict set") && node.size() == 2
     }
 
-    /// Its value, if it is a string.
-    fn as_text(self) -> Option<&'t str> {
-        if let Literal::Str(text) = self.node().literal()? { Some(text) } else { None }
-    }
-
-    /// For a comparison of two things: the left, the operator and the right.
-    fn as_comparison(self) -> Option<(Node<'t>, Op, Node<'t>)> {
-        let link = self.node().child(Field::Comparisons).filter(|link| link.following().next().is_none())?;
-        Some((self.node().child(Field::Left)?, link.op()?, link.child(Field::Right)?))
-    }
-
     /// Whether it gives the same value each time, as far as its form shows.
     fn is_steady(self) -> bool {
         let acts = |node: Node<'_>| {
@@ -244,7 +221,7 @@ pub(crate) trait Look<'t>: Copy {
 
     /// The `def` that this name certainly refers to.
     fn definition(self) -> Option<Node<'t>> {
-        let mut bindings = self.bindings();
+        let mut bindings = self.node().bindings();
         bindings.next().filter(|def| {
             def.is(Kind::FunctionDef) && def.child(Field::Decorators).is_none() && bindings.next().is_none()
         })

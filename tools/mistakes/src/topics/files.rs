@@ -191,5 +191,5 @@ fn opening_of(file: Node<'_>) -> Option<Node<'_>> {
 fn mode(opening: Node<'_>) -> Option<&str> {
     let named = opening.list(Field::Keywords).find(|option| option.name().is_none_or(|name| name == "mode"));
     let given = opening.list(Field::Args).nth(1).or(named.and_then(|option| option.child(Field::Value)));
-    given.map_or(opening.find_all(Kind::Starred).next().is_none().then_some("r"), Look::as_text)
+    given.map_or(opening.find_all(Kind::Starred).next().is_none().then_some("r"), Node::as_text)
 }

@@ -73,7 +73,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
             Some(
                 site.get("__here__")?
                     .descendants()
-                    .filter_map(Look::as_text)
+                    .filter_map(Node::as_text)
                     .any(|text| text.ends_with("/n") || text.contains("/n ")),
             )
         },

@@ -244,6 +244,18 @@ impl Op {
         <Op as strum::VariantArray>::VARIANTS
     }
 
+    /// The comparison that is true where this one is false. Sets and `nan` aside, that is exact.
+    pub fn negated(self) -> Option<Op> {
+        let opposites = [
+            (Op::Eq, Op::NotEq),
+            (Op::Lt, Op::GtE),
+            (Op::Gt, Op::LtE),
+            (Op::In, Op::NotIn),
+            (Op::Is, Op::IsNot),
+        ];
+        opposites.into_iter().find_map(|(a, b)| (self == a).then_some(b).or((self == b).then_some(a)))
+    }
+
     /// The comparison that means the same with its operands swapped, if there is one.
     pub fn mirrored(self) -> Option<Op> {
         match self {

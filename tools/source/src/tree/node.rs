@@ -153,10 +153,40 @@ impl<'t> Node<'t> {
         }
     }
 
+    /// Its value, if it is a plain string.
+    pub fn as_text(self) -> Option<&'t str> {
+        if let Literal::Str(text) = self.literal()? { Some(text) } else { None }
+    }
+
+    /// The left side, operator and right side of a comparison that has one operator.
+    pub fn as_comparison(self) -> Option<(Node<'t>, Op, Node<'t>)> {
+        let link = self.child(Field::Comparisons).filter(|link| link.following().next().is_none())?;
+        Some((self.child(Field::Left)?, link.op()?, link.child(Field::Right)?))
+    }
+
     /// The variable that it reads or binds.
     pub fn variable(self) -> Option<&'t Variable> {
         let scopes = self.tree.scopes();
         scopes.variable_at(self.id()).map(|id| scopes.variable(id))
+    }
+
+    /// The nodes that set or delete its [`variable`](Self::variable), in pre-order.
+    pub fn bindings(self) -> impl ExactSizeIterator<Item = Node<'t>> + DoubleEndedIterator + Clone {
+        let ids = self.variable().map_or(&[][..], |variable| &variable.bindings);
+        ids.iter().map(move |id| self.tree.node(*id))
+    }
+
+    /// The names that read its [`variable`](Self::variable), in pre-order.
+    pub fn reads(self) -> impl ExactSizeIterator<Item = Node<'t>> + DoubleEndedIterator + Clone {
+        let ids = self.variable().map_or(&[][..], |variable| &variable.reads);
+        ids.iter().map(move |id| self.tree.node(*id))
+    }
+
+    /// The name of the function that it calls, if that is a plain name which the program never
+    /// sets, as a builtin's is.
+    pub fn called_builtin(self) -> Option<&'t str> {
+        let function = self.child(Field::Func)?;
+        function.as_name().filter(|_| function.bindings().len() == 0)
     }
 
     /// Its bytes in [`Tree::text`], without any parentheses around it.
@@ -275,10 +305,7 @@ impl<'t> Node<'t> {
     pub fn docstring(self) -> Option<&'t str> {
         let documented = matches!(self.kind(), Kind::Module | Kind::ClassDef) || self.kind().is_def();
         let first = self.child(Field::Body).filter(|first| documented && first.is(Kind::Expr))?;
-        match first.child(Field::Value)?.literal()? {
-            Literal::Str(text) => Some(text),
-            _ => None,
-        }
+        first.child(Field::Value)?.as_text()
     }
 }
 
