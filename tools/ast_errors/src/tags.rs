@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pedalier_source::Kind;
+use pedalier_source::{Field, Kind};
 
 use crate::Diff;
 use crate::primary::Change::{self, Misplaced, Missing, Unnecessary, Updated};
@@ -121,12 +121,8 @@ impl<'s> Detected<'s> {
 }
 
 fn calls_declared(call: Item<'_>) -> bool {
-    let tree = call.source().tree();
-    let variable = call
-        .own_role()
-        .filter(|_| call.is(Call))
-        .map(|role| tree.scopes().variable(call.shape().roles[role].variable));
-    variable.is_some_and(|variable| variable.bindings.iter().any(|at| tree.node(*at).kind().is_def()))
+    let function = call.source().child(Field::Func).filter(|_| call.is(Call) && call.own_role().is_some());
+    function.is_some_and(|function| function.bindings().any(|binding| binding.kind().is_def()))
 }
 
 /// The tags that name a function, for one error.

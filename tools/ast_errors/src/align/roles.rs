@@ -12,6 +12,8 @@ const REACH: usize = 8;
 fn weight(written: Statement<'_>, wanted: Statement<'_>, is_same: bool) -> u32 {
     match written.sort() {
         Sort::Function if is_same => 12,
+        // With a parameter too few or too many, the others may have shifted.
+        Sort::Function if mentions(written).count() != mentions(wanted).count() => 1,
         // Starting values look alike, so their order says little.
         _ if written.sets_constant() && wanted.sets_constant() => 2 + u32::from(is_same),
         _ if is_same => 8,
@@ -31,6 +33,7 @@ pub(super) fn by_votes(student: &Shape, solution: &Shape, pairing: &Pairing) -> 
         !role.is_free || solution.roles.iter().all(|other| other.identity != role.identity)
     };
     let mut votes = Vec::with_capacity(student.size() / 2);
+    let (mut my_names, mut their_names) = (Vec::new(), Vec::new());
     for written in student.statements() {
         let Some(wanted) = pairing.wanted[written.index()].map(|index| solution.statement(index)) else {
             continue;
@@ -38,24 +41,21 @@ pub(super) fn by_votes(student: &Shape, solution: &Shape, pairing: &Pairing) -> 
         let is_same =
             student.blind.statements[written.index()].head == solution.blind.statements[wanted.index()].head;
         let weight = weight(written, wanted, is_same);
-        side_by_side(written, wanted, |mine, theirs| {
+        let is_unset = |item: Item<'_>| {
+            item.is(Sort::Var) && item.own_role().is_none() && item.role().is_some_and(may_vary)
+        };
+        my_names.splice(.., mentions(written));
+        their_names.splice(.., mentions(wanted));
+        if my_names.iter().copied().any(is_unset) {
+            // Operands are turned by where their variables are set, which is unknown for this one.
+            my_names.sort_by_key(|item| item.source().id());
+            their_names.sort_by_key(|item| item.source().id());
+        }
+        side_by_side(&my_names, &their_names, |mine, theirs| {
             if let Some(roles) = mine.role().zip(theirs.own_role()).filter(|(mine, _)| may_vary(*mine)) {
                 votes.push((roles, written.index(), weight));
             }
         });
-        // Such a name can also have turned its operation round, so it may stand for any neighbour.
-        let variables = |statement| mentions(statement).filter(|item| item.is(Sort::Var)).take(REACH);
-        for unset in variables(written)
-            .filter(|item| item.own_role().is_none())
-            .filter_map(Item::role)
-            .filter(|role| may_vary(*role))
-        {
-            votes.extend(
-                variables(wanted)
-                    .filter_map(Item::own_role)
-                    .map(|theirs| ((unset, theirs), written.index(), 1)),
-            );
-        }
     }
     votes.sort_unstable();
     votes.dedup();
@@ -87,16 +87,11 @@ pub(super) fn by_votes(student: &Shape, solution: &Shape, pairing: &Pairing) -> 
 }
 
 /// Reports the variables that hold the same place in two statements.
-fn side_by_side<'s>(
-    written: Statement<'s>,
-    wanted: Statement<'s>,
-    mut report: impl FnMut(Item<'s>, Item<'s>),
-) {
-    let all: Vec<_> = mentions(wanted).collect();
-    let same_count = mentions(written).count() == all.len();
+fn side_by_side<'s>(written: &[Item<'s>], wanted: &[Item<'s>], mut report: impl FnMut(Item<'s>, Item<'s>)) {
+    let same_count = written.len() == wanted.len();
     let outer = |item: Item<'_>| item.parent().filter(|_| !item.is_statement()).map(Item::sort);
-    let mut rest = all.iter().copied();
-    for mine in mentions(written) {
+    let mut rest = wanted.iter().copied();
+    for &mine in written {
         let fits =
             |theirs: &Item<'_>| theirs.sort() == mine.sort() && (same_count || outer(*theirs) == outer(mine));
         let mut ahead = rest.clone();

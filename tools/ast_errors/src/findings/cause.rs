@@ -17,7 +17,10 @@ pub(super) struct Words {
 pub(super) enum Odds {
     /// It brings other differences with it.
     Root,
+    /// A statement that both programs have is slightly off.
     Likely,
+    /// Another approach to the task could explain it as well.
+    Plausible,
     /// Right answers often differ in this way too.
     Possible,
 }
@@ -53,10 +56,14 @@ causes! {
             "`{name}` starts with the wrong value on {line}."
             "Everything that is worked out from a variable depends on its first value."
             "Ask yourself what `{name}` should hold before anything has happened to it."
-        MissingStart Root
+        MissingStart Plausible
             "`{name}` is not given a starting value before {line}."
             "A variable does not start at zero or empty by itself."
             "Set `{name}` before the first line that needs it."
+        MissingAttribute Root
+            "The method on {line} does not give the attribute `{name}` a starting value."
+            "An object has only the attributes that have been assigned to it."
+            "Decide what `{name}` should hold in a new object, and set it there."
         MisplacedStart Likely
             "`{name}` gets its starting value at the wrong moment, on {line}."
             "Lines run from top to bottom, and each sees the values set before it."
@@ -77,11 +84,11 @@ causes! {
             "Work out the new value of `{name}` from its old one."
     }
     ConditionalMissingBranch {
-        MissingBranch Likely
+        MissingBranch Plausible
             "The `if` on {line} leaves out a case."
             "When no condition is true and there is no `else`, nothing happens."
             "List every case that can come up, and check that each has its own branch."
-        MissingCheck Likely
+        MissingCheck Plausible
             "Near {line}, there is a case that your program does not check for."
             "Without an `if`, every value is treated in the same way."
             "Look for a value that needs something different, such as the smallest or an empty one."
@@ -103,7 +110,7 @@ causes! {
             "The branches of the `if` on {line} are the wrong way round."
             "The first branch runs when the condition is true, and `else` when it is false."
             "Pick a value that makes the condition true, and follow what your program does."
-        WrongBranch Likely
+        WrongBranch Plausible
             "The instruction on {line} is in the wrong branch."
             "An instruction runs only in the case whose branch it is in."
             "Say in which case this line should run, and find the branch for that case."
@@ -181,7 +188,7 @@ causes! {
             "The instruction on {line} should change from pass to pass, but it does not use `{name}`."
             "The loop variable holds a new value on each pass. Other values stay the same."
             "Write down what this line should do on the first three passes, next to the value of `{name}`."
-        WrongValues Likely
+        WrongValues Plausible
             "The loop on {line} goes through the wrong values."
             "A `for` loop gives its variable each value of what follows `in`, in order."
             "Write down the first and the last value that the loop variable takes, and the ones it should take."
@@ -219,7 +226,7 @@ causes! {
             "Write down the value of `{name}` after each of the first three passes."
     }
     LoopBodyMissingInstructions {
-        MissingInLoop Likely
+        MissingInLoop Plausible
             "The loop on {line} is missing a step."
             "A loop repeats only the instructions that are written inside it."
             "Go through one pass by hand, and compare it with what one pass should do."
@@ -273,7 +280,7 @@ causes! {
             "`{name}` is given the wrong value on {line}."
             "An assignment works out all of its right side, then stores that on the left."
             "Say in words what `{name}` should hold here, and check each part of the line."
-        WrongTarget Likely
+        WrongTarget Plausible
             "The value on {line} is stored in the wrong place."
             "An assignment changes only what is on the left of its `=`."
             "Check what should be different after this line."
@@ -287,7 +294,7 @@ causes! {
             "Near {line}, something should be repeated, but there is no loop for it."
             "Without a loop, each instruction runs only once."
             "Find the steps that the task repeats, and how often it repeats them."
-        ExtraLoop Likely
+        ExtraLoop Plausible
             "The loop on {line} repeats something that does not need repeating."
             "A loop is for steps that happen more than once."
             "Ask how often the steps in this loop should happen."
@@ -335,11 +342,11 @@ causes! {
             "Your program is missing an `import`."
             "What a module offers can be used only after it has been imported."
             "Check which modules the task needs."
-        MissingBefore Likely
+        MissingBefore Plausible
             "A step is missing before {line}."
             "The computer does only the steps that are written down."
             "Follow your program by hand, and find the first point where it differs from the task."
-        MissingAfter Likely
+        MissingAfter Plausible
             "A step is missing after {line}."
             "The computer does only the steps that are written down."
             "Follow your program by hand up to there, and ask what the task needs next."

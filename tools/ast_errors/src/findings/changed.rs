@@ -1,10 +1,10 @@
 //! Statements that are there, but are not as they should be.
 
-use pedalier_source::{Field, Kind, Literal, Node, Op};
+use pedalier_source::{Field, Kind, Node, Op};
 
 use super::counts::Range;
 use super::{Cause, Fault, Finder, builds_on_itself, controlled_loop, function_name, is_start, target_name};
-use crate::shape::{Item, Sort, Statement, negated};
+use crate::shape::{Item, Sort, Statement, is_number};
 
 /// Two paired statements, and the smallest part of each that holds all their differences.
 #[derive(Clone, Copy)]
@@ -22,6 +22,12 @@ impl<'s> Change<'s> {
 
     fn swaps_operator(self, sort: Sort) -> bool {
         self.old.is(sort) && self.new.is(sort) && self.old.op() != self.new.op()
+    }
+
+    /// Whether both programs have a test here, which the student returns or stores.
+    fn is_in_test(self) -> bool {
+        let is_test = |item: Item<'_>| item.is(Sort::Compare) || item.is(Sort::Logic);
+        is_test(self.old) && is_test(self.new) || self.old.ancestors().any(is_test)
     }
 }
 
@@ -54,6 +60,9 @@ impl<'s> Finder<'_, 's> {
             (Sort::If, Sort::While) => Fault::at(Cause::MissingLoop, written),
             (Sort::While, Sort::If) => Fault::at(Cause::ExtraLoop, written),
             (Sort::If | Sort::While, _) => self.condition(change),
+            _ if change.is_in_test() => {
+                self.ignored_iterator(change).unwrap_or_else(|| self.condition(change))
+            }
             (Sort::Return, Sort::Return) => match self
                 .argument(change)
                 .filter(|_| called(change).is_some_and(|call| call.own_role().is_some()))
@@ -90,7 +99,7 @@ impl<'s> Finder<'_, 's> {
         terms(old).zip(terms(new)).is_some_and(|((a, b), (x, y))| {
             self.alignment.same(a, y)
                 && self.alignment.same(b, x)
-                && (is_number(x.source()) || is_number(y.source()))
+                && (holds_number(x.source()) || holds_number(y.source()))
         })
     }
 
@@ -98,11 +107,7 @@ impl<'s> Finder<'_, 's> {
     fn is_opposite(&self, written: Statement<'s>, wanted: Statement<'s>) -> bool {
         let Some((old, new)) = written.condition().zip(wanted.condition()) else { return false };
         let without_not = |test: Item<'s>| test.children().next().filter(|_| test.op() == Some(Op::Not));
-        let orderings = [(Op::Lt, Op::GtE), (Op::GtE, Op::Lt), (Op::Gt, Op::LtE), (Op::LtE, Op::Gt)];
-        let opposite_ops = old
-            .op()
-            .zip(new.op())
-            .is_some_and(|ops| negated(ops.0) == Some(ops.1) || orderings.contains(&ops));
+        let opposite_ops = old.op().is_some_and(|op| op.negated().is_some() && op.negated() == new.op());
         without_not(old).is_some_and(|inner| self.alignment.same(inner, new))
             || without_not(new).is_some_and(|inner| self.alignment.same(old, inner))
             || opposite_ops && old.children().zip(new.children()).all(|(a, b)| self.alignment.same(a, b))
@@ -284,22 +289,16 @@ fn is_loop_variable_read(statement: Statement<'_>) -> bool {
 }
 
 /// Whether an expression is plainly a number, or a variable that starts as one.
-fn is_number(node: Node<'_>) -> bool {
-    let calls = |node: Node<'_>, names: &[&str]| {
-        node.child(Field::Func).and_then(Node::as_name).is_some_and(|name| names.contains(&name))
-    };
+fn holds_number(node: Node<'_>) -> bool {
     let is_plain_number = |node: Node<'_>| {
-        node.as_int().is_some()
-            || matches!(node.literal(), Some(Literal::Float(_)))
+        is_number(node)
             || matches!(node.op(), Some(Op::Div | Op::FloorDiv | Op::Pow))
-            || calls(node, &["len", "int", "float", "abs", "round"])
+            || matches!(node.called_builtin(), Some("len" | "int" | "float" | "abs" | "round"))
     };
-    let first_set =
-        node.variable().and_then(|variable| node.tree().node(*variable.bindings.first()?).parent());
-    is_plain_number(node)
-        || first_set.is_some_and(|statement| match statement.kind() {
-            Kind::Assign => statement.child(Field::Value).is_some_and(is_plain_number),
-            Kind::For => statement.child(Field::Iter).is_some_and(|values| calls(values, &["range"])),
-            _ => false,
-        })
+    let starts_as_number = |statement: Node<'_>| match statement.kind() {
+        Kind::Assign => statement.child(Field::Value).is_some_and(is_plain_number),
+        Kind::For => statement.child(Field::Iter).and_then(Node::called_builtin) == Some("range"),
+        _ => false,
+    };
+    is_plain_number(node) || node.bindings().next().and_then(Node::parent).is_some_and(starts_as_number)
 }

@@ -222,10 +222,7 @@ fn builds_on_itself(statement: Statement<'_>, hashes: &[u64]) -> bool {
 /// Whether a statement gives a variable its first value.
 fn is_start(statement: Statement<'_>) -> bool {
     statement.assignment().filter(|(target, _)| target.is(Sort::Var)).is_some_and(|(target, value)| {
-        target
-            .source()
-            .variable()
-            .is_some_and(|variable| variable.bindings.first() == Some(&target.source().id()))
+        target.source().bindings().next() == Some(target.source())
             && !target.role().is_some_and(|role| value.mentions(role))
     })
 }

@@ -92,25 +92,55 @@ fn out_of_order<'s>(block: &[Move<'s>]) -> Vec<Move<'s>> {
 
 /// Whether two statements of one program do the same in either order.
 fn commute(a: Statement<'_>, b: Statement<'_>) -> bool {
-    let is_pure = |one: Statement<'_>| {
-        one.assigned().is_some() && !one.head().any(|part| part.is(Sort::Call) && !part.calls("len"))
-    };
-    let passes = |pure: Statement<'_>, other: Statement<'_>| {
-        let may_leave = std::iter::once(other).chain(other.inside()).any(Statement::exits);
-        let may_be_caught = pure.ancestors().any(|outer| outer.is(Sort::Compound));
-        let may_share =
-            other.item().descendants().any(|part| part.is(Sort::Call) && part.own_role().is_some());
-        let mut shared = pure.head().filter_map(Item::role).filter(|role| other.item().mentions(*role));
-        !may_share
-            && !may_be_caught
-            && (!may_leave || pure.sets_constant() && pure.enclosing_loop().is_none())
-            && shared
-                .all(|role| is_pure(other) && pure.assigned() != Some(role) && other.assigned() != Some(role))
-    };
-    a.is(Sort::Function) && b.is(Sort::Function) && a.item().role() != b.item().role()
-        || a.is_import() && b.is_import()
-        || is_pure(a) && passes(a, b)
-        || is_pure(b) && passes(b, a)
+    a.is_import() && b.is_import()
+        || is_defined_apart(a, b) && is_defined_apart(b, a)
+        || is_stored_apart(a, b) && is_stored_apart(b, a)
+        || can_pass(a, b)
+        || can_pass(b, a)
+}
+
+/// Whether it is a function or class that does not need `other` until one of them is used.
+fn is_defined_apart(definition: Statement<'_>, other: Statement<'_>) -> bool {
+    let is_unrelated = |part: Statement<'_>| part.head().all(|item| item.role() != other.item().role());
+    let mut members = definition.inside().filter(|inner| inner.parent() == Some(definition));
+    match definition.sort() {
+        Sort::Function => is_unrelated(definition),
+        Sort::Class => {
+            is_unrelated(definition) && members.all(|member| only_reads(member) && is_unrelated(member))
+        }
+        _ => false,
+    }
+}
+
+/// Whether it only sets an attribute, of which `other` knows nothing.
+fn is_stored_apart(store: Statement<'_>, other: Statement<'_>) -> bool {
+    only_reads(store)
+        && !may_be_caught(store)
+        && store.assigned_attribute().is_some_and(|set| other.head().all(|part| part.label() != set.label()))
+}
+
+/// Whether it only sets a variable, to a value that is the same on either side of `other`.
+fn can_pass(store: Statement<'_>, other: Statement<'_>) -> bool {
+    let is_pure = |one: Statement<'_>| one.assigned().is_some() && only_reads(one);
+    let may_leave = || std::iter::once(other).chain(other.inside()).any(Statement::exits);
+    let calls_own_code =
+        || other.item().descendants().any(|part| part.is(Sort::Call) && part.own_role().is_some());
+    let mut shared = store.head().filter_map(Item::role).filter(|role| other.item().mentions(*role));
+    is_pure(store)
+        && !calls_own_code()
+        && !may_be_caught(store)
+        && (!may_leave() || store.sets_constant() && store.enclosing_loop().is_none())
+        && shared
+            .all(|role| is_pure(other) && store.assigned() != Some(role) && other.assigned() != Some(role))
+}
+
+/// Whether a statement's head calls nothing that could have an effect.
+fn only_reads(statement: Statement<'_>) -> bool {
+    statement.head().all(|part| !part.is(Sort::Call) || part.calls("len"))
+}
+
+fn may_be_caught(statement: Statement<'_>) -> bool {
+    statement.ancestors().any(|outer| outer.is(Sort::Compound))
 }
 
 impl<'s> Finder<'_, 's> {

@@ -243,11 +243,19 @@ impl<'s> Finder<'_, 's> {
         };
         match wanted.sort() {
             Sort::Return => Some(Fault::at_line(Cause::MissingReturn, line).named(function_name(outer?))),
+            // A program that stops before its last statement is unfinished, whatever that would be.
+            Sort::If if outer.is_none() && wanted.next().is_none() => None,
             Sort::If => Some(Fault::at_line(Cause::MissingCheck, line)),
             Sort::Function | Sort::Class => Some(match wanted.item().role().and_then(first_use) {
                 Some((call, name)) => Fault::at(Cause::UndefinedFunction, call).named(name),
                 None => Fault::at_line(Cause::MissingFunction, line),
             }),
+            Sort::Assign if wanted.assigned_attribute().is_some() && !self.is_update(wanted) => {
+                let attribute =
+                    wanted.assigned_attribute().filter(|_| function_name(wanted) == "__init__")?;
+                let used = self.alignment.student.items().find(|item| item.label() == attribute.label())?;
+                Some(Fault::at(Cause::MissingAttribute, outer?).named(used.source().name()?))
+            }
             Sort::Assign => {
                 let role = wanted.head().find_map(Item::own_role)?;
                 let name = self.student_name(role)?;
@@ -327,7 +335,7 @@ impl<'s> Finder<'_, 's> {
         Fault::at(cause, written).named(target_name(written))
     }
 
-    /// Whether an assignment sets a variable that the loop builds up.
+    /// Whether an assignment sets a variable that the loop builds up, or keeps its best find in.
     pub(super) fn resets(&self, written: Statement<'s>, outer: Statement<'s>) -> bool {
         let Some(role) = written.assigned() else { return false };
         let builds_up = |step: Statement<'s>| {
@@ -339,6 +347,9 @@ impl<'s> Finder<'_, 's> {
                     || changes_part
                     || builds_on_itself(step, &self.alignment.student_keys.nodes))
         };
-        outer.inside().any(builds_up)
+        let is_found_later = |step: Statement<'s>| {
+            written.parent() == Some(outer) && step.index() > written.index() && step.assigned() == Some(role)
+        };
+        outer.inside().any(|step| builds_up(step) || is_found_later(step))
     }
 }

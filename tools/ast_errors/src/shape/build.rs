@@ -53,6 +53,7 @@ impl<'t> Builder<'t> {
             sort,
             op: None,
             is_statement: false,
+            is_unordered: false,
         });
         children(self);
         self.entries[index].size = (self.entries.len() - index) as u32;
@@ -149,9 +150,11 @@ impl<'t> Builder<'t> {
     }
 
     fn conditional(&mut self, sort: Sort, node: Node<'t>) {
-        if let Some(variable) = node.child(Field::Target).and_then(Node::variable) {
+        if let Some(target) = node.child(Field::Target)
+            && let Some(variable) = target.variable()
+        {
             let known = &mut self.known[variable.id.0 as usize];
-            if *known.reused_by_loops.get_or_insert_with(|| rewrite::is_reused_by_loops(variable, node)) {
+            if *known.reused_by_loops.get_or_insert_with(|| rewrite::is_reused_by_loops(target)) {
                 known.role = None;
             }
         }
@@ -193,8 +196,9 @@ impl<'t> Builder<'t> {
             Kind::BinOp => self.operation(node),
             Kind::UnaryOp => self.unary(node),
             Kind::BoolOp | Kind::Comparison => self.operator(node),
-            Kind::Compare => match rewrite::comparison(node) {
+            Kind::Compare => match node.as_comparison() {
                 Some((left, op, right)) => self.binary(Sort::Compare, node, left, op, right),
+                None if rewrite::is_plain_chain(node) => self.chain(node),
                 None => _ = self.add(Sort::Compare, node, 0, |this| this.children(node)),
             },
             _ => self.other(node),
@@ -246,7 +250,7 @@ impl<'t> Builder<'t> {
             rewrite::turned(left, op, right).map_or((left, op, right), |op| (right, op, left));
         let operands =
             |this: &mut Self| [left, right].into_iter().for_each(|operand| this.expression(operand));
-        self.add(sort, source, op as u64 + 1, operands).op = Some(op);
+        self.with_operator(sort, source, op, operands);
     }
 
     fn unary(&mut self, node: Node<'t>) {
@@ -256,8 +260,8 @@ impl<'t> Builder<'t> {
         {
             self.add(Sort::Const, node, !hash::of_node(operand), |_| {});
         } else if node.op() == Some(Op::Not)
-            && let Some((left, op, right)) = rewrite::comparison(operand)
-            && let Some(opposite) = rewrite::negated(op)
+            && let Some((left, op, right)) = operand.as_comparison()
+            && let Some(opposite) = op.negated()
         {
             self.binary(Sort::Compare, node, left, opposite, right);
         } else {
@@ -265,13 +269,35 @@ impl<'t> Builder<'t> {
         }
     }
 
-    /// A node with an operator, whose operands keep their order.
+    /// `a < b < c`, as `a < b and b < c`.
+    fn chain(&mut self, node: Node<'t>) {
+        self.with_operator(Sort::Logic, node, Op::And, |this| {
+            let mut left = node.child(Field::Left);
+            for link in node.list(Field::Comparisons) {
+                let right = link.child(Field::Right);
+                if let (Some(left), Some(op), Some(right)) = (left, link.op(), right) {
+                    this.binary(Sort::Compare, node, left, op, right);
+                }
+                left = right;
+            }
+        });
+    }
+
+    /// Adds a node whose label is its operator.
+    fn with_operator(&mut self, sort: Sort, source: Node<'t>, op: Op, operands: impl FnOnce(&mut Self)) {
+        let entry = self.add(sort, source, op as u64 + 1, operands);
+        entry.op = Some(op);
+        entry.is_unordered = matches!(op, Op::And | Op::Or) && rewrite::has_free_order(source);
+    }
+
+    /// A node with an operator, whose operands are as written.
     fn operator(&mut self, node: Node<'t>) {
-        let sort = match node.op() {
-            Some(Op::And | Op::Or | Op::Not) => Sort::Logic,
+        let Some(op) = node.op() else { return };
+        let sort = match op {
+            Op::And | Op::Or | Op::Not => Sort::Logic,
             _ if node.is(Kind::Comparison) => Sort::Compare,
             _ => Sort::Operation,
         };
-        self.add(sort, node, hash::of_node(node), |this| this.children(node)).op = node.op();
+        self.with_operator(sort, node, op, |this| this.children(node));
     }
 }

@@ -270,6 +270,11 @@ impl<'s> Statement<'s> {
         self.assignment().filter(|(target, _)| target.is(Sort::Var))?.0.role()
     }
 
+    /// The attribute that it assigns, such as `self.size`.
+    pub fn assigned_attribute(self) -> Option<Item<'s>> {
+        Some(self.assignment()?.0).filter(|target| target.source().is(Kind::Attribute))
+    }
+
     /// Whether it is an assignment that names nothing but its target.
     pub fn sets_constant(self) -> bool {
         self.is(Sort::Assign) && self.head().filter(|part| part.role().is_some()).nth(1).is_none()

@@ -72,15 +72,14 @@ impl Keys {
 
         for (index, entry) in entries.iter().enumerate().rev().filter(|(_, entry)| entry.size > 1) {
             let inside = index + 1..index + entry.size as usize;
-            nodes[index] = unordered(&entries[index..inside.end], &nodes[index..])
-                .unwrap_or_else(|| with_children(nodes[index], &entries[inside.clone()], &nodes[inside]));
+            nodes[index] = subtree(entry, nodes[index], roots(&entries[inside.clone()], &nodes[inside]));
         }
         for (index, row) in shape.rows.iter().enumerate().rev() {
             let (key, head) = (&mut statements[index], row.node as usize + 1..row.head_end as usize);
             (key.whole, key.first) =
                 (nodes[row.node as usize], nodes[head.clone()].first().copied().unwrap_or(0));
             let held = if key.sort.has_block() {
-                key.head = with_children(key.label, &entries[head.clone()], &nodes[head]);
+                key.head = roots(&entries[head.clone()], &nodes[head]).fold(key.label, mix);
                 key.in_body = Labels::of(key.in_body.bits);
                 key.in_body.bits
             } else {
@@ -95,22 +94,29 @@ impl Keys {
     }
 }
 
-/// Folds the hash of each tree of a forest into a label.
-fn with_children(label: u64, forest: &[Entry], hashes: &[u64]) -> u64 {
-    let (mut hash, mut child) = (label, 0);
-    while let Some(entry) = forest.get(child) {
-        hash = mix(hash, hashes[child]);
-        child += entry.size as usize;
-    }
-    hash
+/// The hash of each tree of a forest.
+fn roots(forest: &[Entry], hashes: &[u64]) -> impl Iterator<Item = u64> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let root = next;
+        next += forest.get(root)?.size as usize;
+        Some(hashes[root])
+    })
 }
 
-/// The hash of a product or a comparison that can be written either way round.
-fn unordered(tree: &[Entry], hashes: &[u64]) -> Option<u64> {
-    let op = tree[0].op?;
-    let mirrored =
-        if tree[0].sort == Sort::Compare { op.mirrored()? } else { (op == Op::Mult).then_some(op)? };
-    let second = Some(1 + tree[1].size as usize).filter(|second| *second < tree.len())?;
-    let (op, left, right) = (op, hashes[1], hashes[second]).min((mirrored, hashes[second], hashes[1]));
-    Some(mix(mix(op as u64, left), right))
+/// The hash of a node with its children. A product or a comparison hashes alike either way round.
+fn subtree(entry: &Entry, label: u64, mut children: impl Iterator<Item = u64>) -> u64 {
+    if entry.is_unordered {
+        return mix(label, children.fold(0, u64::wrapping_add));
+    }
+    let mirrored = match entry.sort {
+        Sort::Compare => entry.op.and_then(Op::mirrored),
+        _ => entry.op.filter(|op| *op == Op::Mult),
+    };
+    let Some((op, mirrored)) = entry.op.zip(mirrored) else { return children.fold(label, mix) };
+    let Some(left) = children.next() else { return label };
+    // One link of a chain has only its right side.
+    let Some(right) = children.next() else { return mix(label, left) };
+    let (op, left, right) = (op, left, right).min((mirrored, right, left));
+    mix(mix(op as u64, left), right)
 }

@@ -11,7 +11,7 @@ use pedalier_source::{NodeId, Op, Tree, VariableId};
 
 pub(crate) use item::{Item, Statement};
 pub(crate) use keys::{Key, Keys};
-pub(crate) use rewrite::{is_needless_jump, negated};
+pub(crate) use rewrite::{is_needless_jump, is_number};
 
 use crate::hash::mix;
 
@@ -84,6 +84,8 @@ struct Entry {
     sort: Sort,
     op: Option<Op>,
     is_statement: bool,
+    /// Whether its children mean the same in any order.
+    is_unordered: bool,
 }
 
 /// A variable. One that several loops take turns with is a separate role in each.

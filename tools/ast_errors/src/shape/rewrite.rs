@@ -22,8 +22,7 @@ pub(super) fn statements(owner: Node<'_>, field: Field) -> impl Iterator<Item = 
 }
 
 fn names_function(name: Node<'_>) -> bool {
-    name.variable()
-        .is_some_and(|variable| variable.bindings.iter().any(|at| name.tree().node(*at).kind().is_def()))
+    name.bindings().any(|binding| binding.kind().is_def())
 }
 
 /// Whether a `def` would mean the same at the top of its block.
@@ -73,17 +72,14 @@ fn does_nothing(statement: Node<'_>) -> bool {
     }
 }
 
-/// Whether a variable only ever counts `for` loops, each of which could use a name of its own.
-pub(super) fn is_reused_by_loops(variable: &Variable, within: Node<'_>) -> bool {
-    let tree = within.tree();
-    let loop_of = |binding: &pedalier_source::NodeId| {
-        let target = tree.node(*binding);
-        target.parent().filter(|parent| parent.is(Kind::For) && target.field() == Field::Target)
-    };
-    if variable.bindings.len() < 2 {
+/// Whether a name only ever counts `for` loops, each of which could use a name of its own.
+pub(super) fn is_reused_by_loops<'t>(name: Node<'t>) -> bool {
+    let loop_of =
+        |target: Node<'t>| target.parent().filter(|up| up.is(Kind::For) && target.field() == Field::Target);
+    if name.bindings().len() < 2 {
         return false;
     }
-    let Some(loops) = variable.bindings.iter().map(loop_of).collect::<Option<Vec<_>>>() else { return false };
+    let Some(loops) = name.bindings().map(loop_of).collect::<Option<Vec<_>>>() else { return false };
     let reads_latest_loop = |read: Node<'_>| {
         let latest = loops[..loops.partition_point(|one| one.is_before(read))].last();
         latest.is_some_and(|latest| {
@@ -91,23 +87,14 @@ pub(super) fn is_reused_by_loops(variable: &Variable, within: Node<'_>) -> bool 
             latest.contains(read) && !in_header || latest.following().any(|later| later.contains(read))
         })
     };
-    loops.windows(2).all(|pair| !pair[0].contains(pair[1]))
-        && variable.reads.iter().all(|read| reads_latest_loop(tree.node(*read)))
-}
-
-/// Whether `call` calls the builtin of this name.
-fn calls(call: Node<'_>, builtin: &str) -> bool {
-    call.child(Field::Func).is_some_and(|func| {
-        func.as_name() == Some(builtin)
-            && func.variable().is_some_and(|variable| variable.bindings.is_empty())
-    })
+    name.reads().all(reads_latest_loop)
 }
 
 /// The positional arguments of a call, without a `range`'s default start and step.
 pub(super) fn arguments(call: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let all = call.list(Field::Args);
     let mut kept = 0..usize::MAX;
-    if calls(call, "range") && !all.clone().any(|argument| argument.is(Kind::Starred)) {
+    if call.called_builtin() == Some("range") && !all.clone().any(|argument| argument.is(Kind::Starred)) {
         let is = |position, value| all.clone().nth(position).and_then(Node::as_int) == Some(value);
         kept.end = all.clone().count();
         if kept.end == 3 && is(2, 1) {
@@ -121,7 +108,7 @@ pub(super) fn arguments(call: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 /// The parameter that a keyword argument sets, if the program defines the function.
 pub(super) fn parameter_named_by(keyword: Node<'_>) -> Option<&Variable> {
     let func = keyword.parent().filter(|_| keyword.is(Kind::Keyword))?.child(Field::Func)?;
-    let def = keyword.tree().node(*func.variable()?.bindings.first()?);
+    let def = func.bindings().next()?;
     def.children().find(|arg| arg.is(Kind::Arg) && arg.symbol() == keyword.symbol())?.variable()
 }
 
@@ -137,10 +124,12 @@ pub(super) fn in_any_order(owner: Node<'_>, field: Field) -> Vec<Node<'_>> {
 
 /// The kind of the empty display that `list()`, `tuple()` or `dict()` stands for.
 pub(super) fn empty_display(call: Node<'_>) -> Option<Kind> {
-    let displays = [("list", Kind::List), ("tuple", Kind::Tuple), ("dict", Kind::Dict)];
-    (call.size() == 2)
-        .then(|| displays.into_iter().find(|(name, _)| calls(call, name)))?
-        .map(|(_, kind)| kind)
+    match Some(call).filter(|call| call.size() == 2)?.called_builtin()? {
+        "list" => Some(Kind::List),
+        "tuple" => Some(Kind::Tuple),
+        "dict" => Some(Kind::Dict),
+        _ => None,
+    }
 }
 
 /// Whether a child can be left out without changing what its parent means.
@@ -153,23 +142,9 @@ pub(super) fn is_implied(child: Node<'_>, parent: Node<'_>) -> bool {
     }
 }
 
-/// The left side, operator and right side of a comparison with one operator.
-pub(super) fn comparison(node: Node<'_>) -> Option<(Node<'_>, Op, Node<'_>)> {
-    let link = node.child(Field::Comparisons).filter(|link| link.following().next().is_none())?;
-    Some((node.child(Field::Left)?, link.op()?, link.child(Field::Right)?))
-}
-
-/// The comparison that is true exactly when `op` is false, whatever is compared.
-pub(crate) fn negated(op: Op) -> Option<Op> {
-    let pairs = [(Op::Eq, Op::NotEq), (Op::In, Op::NotIn), (Op::Is, Op::IsNot)];
-    pairs.into_iter().find_map(|(a, b)| (op == a).then_some(b).or((op == b).then_some(a)))
-}
-
 /// The operator to use if the operands are better written the other way round: the one with the
 /// earliest variable first, and a constant last.
 pub(super) fn turned(left: Node<'_>, op: Op, right: Node<'_>) -> Option<Op> {
-    let is_number =
-        |node: Node<'_>| node.as_int().is_some() || matches!(node.literal(), Some(Literal::Float(_)));
     let turned = match op {
         Op::Add => return (is_number(left) && !is_number(right)).then_some(op),
         Op::Mult => op,
@@ -180,4 +155,43 @@ pub(super) fn turned(left: Node<'_>, op: Op, right: Node<'_>) -> Option<Op> {
         (bound.is_none(), bound, operand.is(Kind::Constant), operand.size())
     };
     (rank(right) < rank(left)).then_some(turned)
+}
+
+/// Whether it is a number written out.
+pub(crate) fn is_number(node: Node<'_>) -> bool {
+    node.as_int().is_some() || matches!(node.literal(), Some(Literal::Float(_)))
+}
+
+/// Whether a comparison such as `a < b < c` means `a < b and b < c`: working out `b` twice is harmless.
+pub(super) fn is_plain_chain(compare: Node<'_>) -> bool {
+    let mut middles = compare.list(Field::Comparisons).filter(|link| link.following().next().is_some());
+    middles.all(|link| link.children().all(is_arithmetic))
+}
+
+/// Whether the tests that an `and`, an `or` or a chain joins mean the same in any order. That needs
+/// each to give a truth value, and none to guard another, as `x is not None` and `i < len(xs)` do.
+pub(super) fn has_free_order(joined: Node<'_>) -> bool {
+    let is_plain_link = |link: Node<'_>| {
+        matches!(link.op(), Some(Op::Eq | Op::NotEq | Op::Lt | Op::LtE | Op::Gt | Op::GtE))
+            && link.children().all(is_arithmetic)
+    };
+    match joined.kind() {
+        Kind::BoolOp => joined.children().all(has_free_order),
+        Kind::Compare => {
+            joined.child(Field::Left).is_some_and(is_arithmetic)
+                && joined.list(Field::Comparisons).all(is_plain_link)
+        }
+        _ => false,
+    }
+}
+
+/// Whether it is made of names, numbers, strings and calculations that have no case to guard against.
+fn is_arithmetic(expression: Node<'_>) -> bool {
+    expression.descendants().all(|node| match (node.kind(), node.op()) {
+        (Kind::Name, _) | (_, Some(Op::Add | Op::Sub | Op::Mult | Op::USub)) => true,
+        (Kind::Constant, _) => is_number(node) || node.as_text().is_some(),
+        (Kind::BinOp, _) => node.child(Field::Right).is_some_and(is_number),
+        (Kind::Call, _) => node.called_builtin() == Some("len"),
+        _ => false,
+    })
 }

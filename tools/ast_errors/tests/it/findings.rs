@@ -49,6 +49,19 @@ def report(values):
     return ordered
 ";
 
+const BOX: &str = "\
+class Box:
+    def __init__(self, size):
+        self.size = size
+        self.items = []
+    def largest(self):
+        best = 0
+        for item in self.items:
+            if item > best:
+                best = item
+        return best
+";
+
 /// A solution, a piece of it, what the student has instead, and the finding's class and line.
 #[rustfmt::skip]
 const FAULTS: &[(&str, &str, &str, FaultClass, u32)] = &[
@@ -97,6 +110,14 @@ const FAULTS: &[(&str, &str, &str, FaultClass, u32)] = &[
     (SIGNS, "value < 0", "0 < value", ExpressionBooleanConditionError, 4),
     ("if 1 < x < 5:\n    go()", "5", "9", ExpressionBooleanConditionError, 1),
     ("if not x:\n    go()", "x", "y(3)", ExpressionBooleanConditionError, 1),
+    ("def f(n):\n    return n > 0 and n < 9", "<", "<=", ExpressionBooleanConditionError, 2),
+    ("done = tries > 3", "3", "4", ExpressionBooleanConditionError, 1),
+    ("go()\nif x:\n    stop()", "\nif x:\n    stop()", "", ProgramIncomplete, 1),
+    ("def has(xs, x):\n    print(xs[0] == x)\n    return xs[1] < x", "xs, x", "x", FunctionDefinitionError, 1),
+    (BOX, "        self.items = []\n", "", VariableDeclarationInitializationError, 2),
+    (BOX, "(self, size)", "(size)", FunctionDefinitionError, 2),
+    (BOX, "    best = 0\n        for item in self.items:\n", "    for item in self.items:\n            best = 0\n", VariableMissingIncrement, 7),
+    ("for k in xs:\n    go(k)\nfor k in ys:\n    stop(k)", "for k in ys:\n    ", "    for k in ys:\n        ", LoopBodyExtraInstructions, 3),
     (DIGITS, "number % base", "number / base", ExpressionAssignmentError, 4),
     ("a = input()\nb = input()\nword = a + b", "a + b", "b + a", ExpressionAssignmentError, 3),
     ("a[i] = x", "i", "j", ExpressionAssignmentError, 1),
