@@ -40,6 +40,12 @@ pub(crate) struct Fault {
     pub other: Option<Culprit>,
 }
 
+impl Fault {
+    pub fn culprits(&self) -> impl Iterator<Item = Culprit> + use<> {
+        [Some(self.subject), self.other].into_iter().flatten()
+    }
+}
+
 /// What is wrong with a fault's subject.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Problem {
@@ -51,8 +57,17 @@ pub(crate) enum Problem {
     Operands(Op),
     /// The subject is a caught error, and `+` joins it to a string.
     ErrorAsText,
-    /// The other is a format that the subject does not take.
-    BadFormat,
+    /// The other is a format that the subject does not take, or a string that has it in this field.
+    BadFormat(Option<usize>),
+    /// The subject is a string, and `%` or `.format` gives it this many values by position.
+    Unfilled {
+        given: usize,
+        /// The first field that gets no value.
+        field: Option<usize>,
+    },
+    /// The subject is text that `int` or `float` cannot read.
+    NotANumber,
+    NotAnError,
     /// The failing node is a `__str__`, and the subject an object with what that gave for it.
     NotText,
     NotContainer,
@@ -126,7 +141,10 @@ impl Problem {
             Problem::NoModule(_) => &["ImportError", "ModuleNotFoundError"],
             Problem::NoAttribute => &["AttributeError", "ImportError"],
             Problem::MissingItem => &["LookupError", "IndexError", "KeyError"],
-            Problem::Unpacking(_) | Problem::BadFormat => &["ValueError", "TypeError"],
+            Problem::Unpacking(_) | Problem::BadFormat(_) | Problem::NotANumber => {
+                &["ValueError", "TypeError"]
+            }
+            Problem::Unfilled { .. } => &["TypeError", "LookupError", "IndexError", "KeyError"],
             _ => &["TypeError"],
         }
     }
@@ -161,6 +179,9 @@ pub(crate) struct Tally {
 /// Set where a `try` catches the node's error.
 const CAUGHT: u16 = 1 << 15;
 
+/// Set on a test, or the subject of a `match`, whose outcome we could not tell on some visit.
+const UNDECIDED: u16 = 1 << 14;
+
 fn pass_bit(aspect: Aspect, run: Run, reach: Reach) -> u16 {
     1 << (aspect as u16 * 4 + run as u16 * 2 + u16::from(reach > Reach::PastError))
 }
@@ -177,6 +198,14 @@ impl Tally {
 
     pub fn catch(&mut self, node: NodeId) {
         self.passes[node.index()] |= CAUGHT;
+    }
+
+    pub fn leave_undecided(&mut self, test: NodeId) {
+        self.passes[test.index()] |= UNDECIDED;
+    }
+
+    pub fn is_undecided(&self, test: NodeId) -> bool {
+        self.passes[test.index()] & UNDECIDED != 0
     }
 
     pub fn fail(&mut self, run: Run, failure: Failure) {
@@ -196,6 +225,8 @@ impl Tally {
                 _ if run == Run::Open && passes & CAUGHT != 0 => false,
                 Aspect::Remarks => true,
                 Aspect::Loops => !passed(Run::Called) && !passed(Run::Open),
+                // Real values got past, so the annotations that the open run trusted are wrong.
+                Aspect::Runs if run == Run::Open && is_complete && passed(Run::Called) => false,
                 Aspect::Runs | Aspect::Annotations => failure.reach == Reach::Sure || !passed(run),
             }
         };
@@ -203,11 +234,18 @@ impl Tally {
             let called = (node, aspect, Run::Called);
             run == Run::Open && self.failures.get(&called).is_some_and(|failure| stands(&called, failure))
         };
-        self.failures
-            .iter()
-            .filter(|(key, failure)| stands(key, failure) && !is_repeat(key))
-            .map(|(_, one)| *one)
-            .collect()
+        let standing = self.failures.iter().filter(|(key, failure)| stands(key, failure) && !is_repeat(key));
+        let mut verdicts: Vec<Failure> = standing.map(|(_, failure)| *failure).collect();
+        // Where the earlier error was caught, or was a failed `assert`, there is nothing to mend
+        // and the program never gets further.
+        let is_error = |failure: &Failure| failure.fault.problem.aspect() == Aspect::Runs;
+        let is_stranded = |failure: &Failure| {
+            failure.reach == Reach::PastError && !matches!(failure.fault.problem, Problem::Unset)
+        };
+        if verdicts.iter().filter(|failure| is_error(failure)).all(is_stranded) {
+            verdicts.retain(|failure| !is_error(failure));
+        }
+        verdicts
     }
 }
 

@@ -7,6 +7,7 @@ mod heap;
 mod library;
 mod query;
 pub mod shape;
+mod template;
 mod tool;
 mod types;
 mod value;

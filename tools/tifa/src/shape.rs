@@ -79,8 +79,13 @@ pub fn is_forever(statement: Node<'_>) -> bool {
 
 /// Whether a `with` statement may swallow an error.
 pub(crate) fn swallows_errors(with: Node<'_>) -> bool {
-    let mut managers = with.list(Field::Items).filter_map(|item| called_name(item.child(Field::Value)?));
-    managers.any(|name| matches!(name, "suppress" | "raises") || name.starts_with("assertRaises"))
+    with.list(Field::Items).filter_map(|item| item.child(Field::Value)).any(expects_error)
+}
+
+/// Whether a call is one of those that catch the error of the code that they are given.
+pub(crate) fn expects_error(call: Node<'_>) -> bool {
+    called_name(call)
+        .is_some_and(|name| name == "suppress" || name.contains("raises") || name.contains("Raises"))
 }
 
 /// Whether a call ends the program, as `sys.exit()` does.

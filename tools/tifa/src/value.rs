@@ -1,6 +1,6 @@
 //! Abstract values: what the analysis knows about the result of an expression.
 
-use pedalier_source::NodeId;
+use pedalier_source::{NodeId, Tree};
 use serde::{Deserialize, Serialize};
 
 use crate::library::{Entry, Section};
@@ -68,6 +68,14 @@ impl Value {
         match self {
             Value::Int(number) => number,
             Value::Bool(truth) => truth.map(i32::from),
+            _ => None,
+        }
+    }
+
+    /// Its text, if that is known.
+    pub fn text(self, tree: &Tree) -> Option<&str> {
+        match self {
+            Value::Str(Text::Literal(node)) => tree.node(node).as_text(),
             _ => None,
         }
     }

@@ -8,7 +8,7 @@ use crate::facts::{Culprit, Failure, Problem};
 use crate::heap::Shape;
 use crate::library::Section;
 use crate::shape;
-use crate::value::{Family as F, Text, Value};
+use crate::value::{Family as F, Value};
 
 pub(super) const LABELS: [Label; 3] = [INVALID_INDEXING, UNKNOWN_ATTRIBUTE, APPEND_TO_NON_LIST];
 
@@ -98,15 +98,10 @@ fn missing_item(found: &Findings<'_>, owner: Culprit, node: Node<'_>) -> (&'stat
 }
 
 fn similar_key(found: &Findings<'_>, failure: &Failure) -> Option<Component> {
-    let (Problem::MissingItem, Value::Str(Text::Literal(key))) =
-        (failure.fault.problem, failure.fault.other?.value)
-    else {
-        return None;
-    };
-    let text = |node: Node<'_>| node.text().trim_matches(['"', '\'']).to_owned();
+    let key = failure.fault.other.filter(|_| matches!(failure.fault.problem, Problem::MissingItem))?;
     let record = found.tree.node(found.facts.heap[failure.fault.subject.value.object()?].site);
-    let keys: Vec<String> = record.children().filter_map(|entry| entry.child(Field::Key)).map(text).collect();
-    let meant = words::near_miss(&text(found.tree.node(key)), keys.iter().map(String::as_str))?;
+    let keys = record.children().filter_map(|entry| entry.child(Field::Key)?.as_text());
+    let meant = words::near_miss(key.value.text(found.tree)?, keys)?;
     Some(message!("Did you mean the key `\"{meant}\"`?", meant = meant))
 }
 
@@ -264,6 +259,9 @@ fn attribute_hint(found: &Findings<'_>, failure: &Failure, name: &str) -> &'stat
         }
         F::INSTANCE if owner.value == Value::Native(Section::FILE) => {
             "Get the file's text first, with `{owner}.read()`."
+        }
+        F::MODULE if matches!(name, "now" | "today" | "strptime") => {
+            "It belongs to the class `datetime` inside that module: write `{owner}.datetime.{name}`."
         }
         F::CLASS => "Make an object from the class first, as in `{owner}(...)`.",
         F::DICT => "To look up a key, write `{owner}[\"{name}\"]`.",

@@ -3,7 +3,7 @@
 use pedalier_core::{Category, Component, Label, Part, message, words};
 use pedalier_source::{Access, Field, Kind, Node, NodeId};
 
-use super::{Findings, code};
+use super::{Findings, code, quote};
 use crate::facts::{Arity, Failure};
 use crate::heap::Shape;
 use crate::library::{Meaning, Section, Want};
@@ -58,7 +58,7 @@ pub(super) fn not_callable(found: &mut Findings<'_>, failure: &Failure) {
     });
 }
 
-const INCORRECT_ARITY: Label = Label {
+pub(super) const INCORRECT_ARITY: Label = Label {
     name: "incorrect_arity",
     title: "The arguments do not match",
     category: Category::Algorithmic,
@@ -180,7 +180,7 @@ const PARAMETER_TYPE_MISMATCH: Label = Label {
     name: "parameter_type_mismatch",
     title: "The wrong kind of argument",
     category: Category::Algorithmic,
-    about: "An argument is not of a type that a built-in function accepts, or contradicts the annotation of its parameter.",
+    about: "A built-in function is given an argument that it cannot work with. An argument that only contradicts the annotation of its parameter gets this label as advice.",
     wrong: "print(len(2024))\n",
     repaired: "print(len(str(2024)))\n",
 };
@@ -211,6 +211,7 @@ pub(super) fn bad_argument(found: &mut Findings<'_>, failure: &Failure, want: &W
             "load" | "writer" if family == F::STR => {
                 "Open the file first, with `open(...)`, and pass what that gives."
             }
+            "isinstance" if family == F::STR => "Write the type's name without quotes.",
             "extend" => "To add one item, use `append`.",
             "join" if family.is(F::ITERABLE) => "Turn each item into a string first, with `str(...)`.",
             "sum" if family.is(F::ITERABLE) => {
@@ -237,11 +238,31 @@ pub(super) fn bad_argument(found: &mut Findings<'_>, failure: &Failure, want: &W
     });
 }
 
+pub(super) fn not_a_number(found: &mut Findings<'_>, failure: &Failure) {
+    let (argument, call) = (failure.fault.subject, found.tree.node(failure.node));
+    let Some(text) = argument.value.text(found.tree) else { return };
+    found.report(&PARAMETER_TYPE_MISMATCH, call, |found, feedback| {
+        let (mistake, hint) = match text.trim().parse::<f64>() {
+            Ok(_) => (
+                "`int` reads only whole numbers from text, and `\"{text}\"` is not one.",
+                "Use `float({code})`. To drop the decimals too, use `int(float({code}))`.",
+            ),
+            Err(_) => (
+                "`{name}` cannot turn the text `\"{text}\"` into a number.",
+                "Give it text that holds one number and nothing else. A variable's name needs no quotes.",
+            ),
+        };
+        let mistake = message!(mistake, name = called_name(call).unwrap_or_default(), text = quote(text));
+        let hint = message!(hint, code = code(found.node(argument)));
+        found.explain(feedback.mistake(mistake), failure, &[argument], false, hint)
+    });
+}
+
 const FIELD_TYPE_MISMATCH: Label = Label {
     name: "field_type_mismatch",
     title: "The wrong kind of value for a field",
-    category: Category::Algorithmic,
-    about: "A dataclass is given a value that contradicts the annotation of its field.",
+    category: Category::Style,
+    about: "A dataclass is given a value that contradicts the annotation of its field. Python allows it, so this is advice.",
     wrong: "from dataclasses import dataclass\n@dataclass\nclass Song:\n    seconds: int\nprint(Song('90'))\n",
     repaired: "from dataclasses import dataclass\n@dataclass\nclass Song:\n    seconds: int\nprint(Song(90))\n",
 };
@@ -249,8 +270,8 @@ const FIELD_TYPE_MISMATCH: Label = Label {
 const MULTIPLE_RETURN_TYPES: Label = Label {
     name: "multiple_return_types",
     title: "The wrong kind of result",
-    category: Category::Algorithmic,
-    about: "A function returns a value that contradicts the annotation after its `->`.",
+    category: Category::Style,
+    about: "A function returns a value that contradicts the annotation after its `->`. Python allows it, so this is advice.",
     wrong: "def label(n: int) -> str:\n    return n\n",
     repaired: "def label(n: int) -> str:\n    return str(n)\n",
 };
@@ -285,7 +306,13 @@ pub(super) fn annotation(found: &mut Findings<'_>, failure: &Failure, owner: Nod
             declared = declared,
             it = found.is_a(given)
         );
-        found.explain(feedback.mistake(mistake), failure, &[given], wants_number, hint)
+        found.explain(
+            feedback.category(Category::Style).mistake(mistake),
+            failure,
+            &[given],
+            wants_number,
+            hint,
+        )
     });
 }
 
@@ -300,9 +327,8 @@ const UNUSED_RETURNED_VALUE: Label = Label {
 
 pub(super) fn dropped_result(found: &mut Findings<'_>, failure: &Failure) {
     let call = found.tree.node(failure.node);
-    let callee = |call: Node<'_>| {
-        call.child(Field::Func).map_or(Value::Unknown, |function| found.facts.values[function.id().index()])
-    };
+    let callee =
+        |call: Node<'_>| call.child(Field::Func).map_or(Value::Unknown, |function| found.value(function));
     let is_effect = |node: Node<'_>| match node.kind() {
         Kind::Call => {
             !matches!(callee(node), Value::Builtin(entry) if entry.section() == Section::BUILTINS && !entry.acts() && entry.name() != "print")

@@ -6,6 +6,7 @@ mod control;
 mod names;
 mod operations;
 mod origin;
+mod text;
 mod variables;
 
 use pedalier_core::{Feedback, Label, Location, words};
@@ -13,7 +14,7 @@ use pedalier_source::{Node, Tree};
 
 use crate::environment::Environment;
 use crate::facts::{Facts, Failure, Problem};
-use crate::value::Family;
+use crate::value::{Family, Value};
 
 /// The most findings of one label that a submission gets. Later ones are dropped.
 pub const MAX_FINDINGS_PER_LABEL: usize = 20;
@@ -51,9 +52,12 @@ fn word(found: &mut Findings<'_>, failure: &Failure) {
         Problem::MaybeUnset => names::maybe_unset(found, failure),
         Problem::NoModule(meant) => names::no_module(found, failure, meant),
         Problem::Operands(op) => operations::operands(found, failure, op),
-        Problem::ErrorAsText => operations::error_as_text(found, failure),
-        Problem::BadFormat => operations::bad_format(found, failure),
-        Problem::NotText => operations::not_text(found, failure),
+        Problem::ErrorAsText => text::error_as_text(found, failure),
+        Problem::BadFormat(field) => text::bad_format(found, failure, field),
+        Problem::Unfilled { given, field } => text::unfilled(found, failure, given, field),
+        Problem::NotText => text::not_text(found, failure),
+        Problem::NotANumber => calls::not_a_number(found, failure),
+        Problem::NotAnError => operations::not_an_error(found, failure),
         Problem::Reentry => control::reentry(found, failure),
         Problem::NotContainer => operations::not_container(found, failure),
         Problem::NotIterable => operations::not_iterable(found, failure),
@@ -110,17 +114,22 @@ impl Findings<'_> {
                 >= MAX_FINDINGS_PER_LABEL
     }
 
+    /// What a node gave, over all its visits.
+    fn value(&self, node: Node<'_>) -> Value {
+        self.facts.values[node.id().index()]
+    }
+
     fn is_immutable(&self, node: Node<'_>) -> bool {
-        self.facts
-            .heap
-            .family(self.facts.values[node.id().index()])
-            .is(Family::NUMBER.or(Family::STR).or(Family::NONE))
+        self.facts.heap.family(self.value(node)).is(Family::NUMBER.or(Family::STR).or(Family::NONE))
     }
 }
 
 /// A node's code, short enough for a sentence.
 fn code(node: Node<'_>) -> String {
-    let text = node.text();
+    quote(node.text())
+}
+
+fn quote(text: &str) -> String {
     words::shorten(text, text.chars().take(QUOTE_LENGTH).take_while(|letter| *letter != '\n').count())
 }
 

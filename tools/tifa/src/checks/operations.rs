@@ -1,6 +1,6 @@
 //! Operators and loops that are given the wrong kind of value.
 
-use pedalier_core::{Category, Component, Label, Part, message};
+use pedalier_core::{Category, Component, Label, message};
 use pedalier_source::{Field, Kind, Op};
 
 use super::{Findings, code};
@@ -18,7 +18,7 @@ pub(super) const LABELS: [Label; 6] = [
     TYPE_CHANGE_APPEND,
 ];
 
-const INCOMPATIBLE_TYPES: Label = Label {
+pub(super) const INCOMPATIBLE_TYPES: Label = Label {
     name: "incompatible_types",
     title: "These values do not go together",
     category: Category::Algorithmic,
@@ -127,53 +127,19 @@ fn operator_hint(found: &Findings<'_>, op: Op, left: Culprit, right: Culprit) ->
     message!(hint, left = code(found.node(left)), right = code(found.node(right)))
 }
 
-pub(super) fn error_as_text(found: &mut Findings<'_>, failure: &Failure) {
-    let name = code(found.node(failure.fault.subject));
-    found.add(&INCOMPATIBLE_TYPES, found.tree.node(failure.node), |feedback| {
+pub(super) fn not_an_error(found: &mut Findings<'_>, failure: &Failure) {
+    let subject = failure.fault.subject;
+    found.report(&INCOMPATIBLE_TYPES, found.node(subject), |found, feedback| {
+        let hint = match found.family(subject) {
+            F::STR => "Put the text inside an exception, as in `raise ValueError({code})`.",
+            F::CLASS | F::INSTANCE => {
+                "For a class to be an exception, put `(Exception)` after its name in the `class` line."
+            }
+            _ => "Raise an exception such as `ValueError(...)`. To give back a value, use `return`.",
+        };
         feedback
-            .mistake(message!("`+` cannot join `{name}` to a string, because `{name}` is the error itself and not its text.", name = &name))
-            .hint(message!("Use `str({name})` or an f-string.", name = &name))
-    });
-}
-
-pub(super) fn bad_format(found: &mut Findings<'_>, failure: &Failure) {
-    let (subject, Some(format)) = (failure.fault.subject, failure.fault.other) else { return };
-    found.report(&INCOMPATIBLE_TYPES, found.tree.node(failure.node), |found, feedback| {
-        let (mistake, hint) = match found.family(subject) {
-            F::STR => (
-                "The format `{format}` is for numbers, but {it}.",
-                "Turn it into a number with `int(...)` or `float(...)`.",
-            ),
-            F::FLOAT => (
-                "The format `{format}` is for whole numbers, but {it}.",
-                "Use `int(...)`, or the format `:.0f` to round it.",
-            ),
-            _ => (
-                "The format `{format}` needs a number or a string, but {it}.",
-                "Format one value at a time, or turn this one into a string with `str(...)`.",
-            ),
-        };
-        let mistake = message!(mistake, format = code(found.node(format)), it = found.is_a(subject));
-        found.explain(feedback.mistake(mistake), failure, &[subject], true, hint)
-    });
-}
-
-pub(super) fn not_text(found: &mut Findings<'_>, failure: &Failure) {
-    let (def, shown) = (found.tree.node(failure.node), failure.fault.subject);
-    found.report(&INCOMPATIBLE_TYPES, found.node(shown), |found, feedback| {
-        let name = def.name().unwrap_or_default();
-        let mistake = message!(
-            "To show `{code}`, Python needs a string from the `{name}` on {line}, but that gives back {kind}.",
-            code = code(found.node(shown)),
-            name = name,
-            line = Part::Line(def.line()),
-            kind = found.kind(shown)
-        );
-        let hint = match found.family(shown) {
-            F::NONE => "Make `{name}` return the text. Printing it does not give it back.",
-            _ => "Make `{name}` return one string, such as an f-string.",
-        };
-        feedback.mistake(mistake).hint(message!(hint, name = name))
+            .mistake(message!("`raise` needs an exception, but {it}.", it = found.is_a(subject)))
+            .hint(message!(hint, code = code(found.node(subject))))
     });
 }
 

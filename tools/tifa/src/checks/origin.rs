@@ -32,7 +32,10 @@ impl<'a> Findings<'a> {
 
     /// Such as "a list of strings".
     pub(super) fn kind(&self, culprit: Culprit) -> String {
-        self.facts.heap.describe(culprit.value, self.tree).in_words()
+        match self.family(culprit) {
+            Family::VIEW => "a view of a dictionary".to_owned(),
+            _ => self.facts.heap.describe(culprit.value, self.tree).in_words(),
+        }
     }
 
     /// Such as "`age` is a string".
@@ -103,6 +106,15 @@ impl<'a> Findings<'a> {
                         Origin::new(cause, "Use one of your own variables, or give this one a value first.")
                     }
                 }
+            }
+            Value::Builtin(entry) if entry.section().name() == name && node.field() == Field::Value => {
+                Origin::new(
+                    message!(
+                        "`from {name} import ...` made `{name}` a function, and not the module.",
+                        name = name
+                    ),
+                    message!("Write `import {name}` to use the module.", name = name),
+                )
             }
             _ if self.family(culprit) == Family::FUNCTION && !shape::is_within(node, Kind::Subscript) => {
                 let source = binding.and_then(assigned_value).unwrap_or(node);
@@ -192,10 +204,9 @@ impl<'a> Findings<'a> {
             (Kind::Arg, Some(call)) if owner.contains(node) => {
                 ("`{name}` gets that value from the call on {line}.", call)
             }
-            (Kind::Arg, _)
-                if binding.child(Field::Annotation).is_some() || binding.name() == Some("self") =>
-            {
-                return None;
+            (Kind::Arg, _) if binding.name() == Some("self") => return None,
+            (Kind::Arg, _) if binding.child(Field::Annotation).is_some() => {
+                ("That is the type that {line} declares for `{name}`.", binding)
             }
             (Kind::Arg, _) => {
                 ("That is the kind of value that `{name}` gets when the function is called.", binding)

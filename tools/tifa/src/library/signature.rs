@@ -14,6 +14,8 @@ pub(crate) struct Signature {
     pub takes_any_keyword: bool,
     pub result: Spec,
     pub special: Option<Special>,
+    /// Whether its arguments' items may come back as values that we no longer recognise.
+    pub loses_items: bool,
 }
 
 pub(crate) struct Parameter {
@@ -38,7 +40,10 @@ pub(crate) enum Special {
     Extreme,
     /// A reader of CSV, whose rows hold only strings unless an option says otherwise.
     Rows,
+    /// `int` and `float`, which read text.
+    Number,
     Dict,
+    Format,
     Input,
     Isinstance,
     Len,
@@ -178,6 +183,7 @@ impl Signature {
         Signature {
             parameters: positional.chain(list(named).map(|one| Parameter::parse(one, false))).collect(),
             takes_any_keyword: named.ends_with("**"),
+            loses_items: after.contains("any") && !after.contains('@'),
             result: Spec::parse(words.next().unwrap_or_default()),
             special: words.find_map(|word| Some(word.strip_prefix('@')?.parse().expect("a known rule"))),
         }

@@ -115,28 +115,26 @@ impl<'t> Walker<'t> {
         Object { fields, is_listed: true, is_filled: !items.is_empty(), ..Object::new(Shape::Tuple, item) }
     }
 
-    /// Tallies whether a value suits the annotation of `owner`. Gives the value, or an unknown one
-    /// if it does not, so that one mistake is reported once.
+    /// Tallies whether a value suits the annotation of `owner`. Python goes on either way.
     pub(super) fn check_annotation(
         &mut self,
         place: Node<'t>,
         owner: Node<'t>,
         annotation: Node<'t>,
         given: Operand<'t>,
-    ) -> Value {
+    ) {
         // The tests are not bound by the student's annotations.
         if self.from_outside && self.run == Run::Called {
-            return given.1;
+            return;
         }
         let is_expected_none = matches!(given.1, Value::None(_))
             && owner.is(Kind::Arg)
             && crate::shape::is_tested_for_none(owner);
         if is_expected_none || self.may_fit(given.1, &self.declared_type(owner, annotation)) {
             self.pass(place, Aspect::Annotations);
-            return given.1;
+        } else {
+            self.fail(place, &self.fault(Problem::Annotation(owner.id()), given, None));
         }
-        self.fail(place, &self.fault(Problem::Annotation(owner.id()), given, None));
-        self.lose([given.1])
     }
 
     fn may_fit(&self, value: Value, wanted: &Type) -> bool {

@@ -4,7 +4,7 @@ use pedalier_source::{Field, Kind, Node};
 
 use super::calls::Call;
 use super::{Attempt, Operand, Walker};
-use crate::facts::Problem;
+use crate::facts::{Problem, Run};
 use crate::heap::{Role, Shape};
 use crate::shape;
 use crate::value::{Family, Id, Value};
@@ -28,7 +28,7 @@ fn key_of(attribute: Node<'_>) -> u32 {
 
 impl<'t> Walker<'t> {
     fn is_reflective(&self) -> bool {
-        REFLECTION.iter().any(|name| self.tree.symbol(name).is_some())
+        self.mentions(&REFLECTION)
     }
 
     /// Whether code outside every class reads an attribute that only a class can name.
@@ -109,7 +109,7 @@ impl<'t> Walker<'t> {
             (Value::Native(class), _) => names.iter().any(|name| class.get(name).is_some()),
             // An escaped instance may stand for one of a subclass.
             (Value::Object(id), Some(Shape::Instance(_))) if self.heap.has_escaped(id) => {
-                names.iter().any(|name| self.tree.symbol(name).is_some())
+                self.mentions(names)
             }
             (_, Some(Shape::Instance(class))) => names.iter().any(|name| {
                 self.class_member(class, name).is_some()
@@ -185,10 +185,15 @@ impl<'t> Walker<'t> {
             return Some(Value::Unknown);
         }
         if own.is_none()
-            && let Some(field) =
-                self.dataclass_fields(class).find(|field| Some(shape::parameter_name(*field)) == node.name())
+            && let Some(field) = self.dataclass_field(class, node)
         {
-            return Some(self.declared_value(field));
+            // Real values need not suit the annotation.
+            return Some(if self.run == Run::Open { self.declared_value(field) } else { Value::Unknown });
+        }
+        // What was set on a class may be a new method, or replace one.
+        let is_data = member.is_some_and(|member| self.heap.family(member) != Family::FUNCTION);
+        if !is_data && self.set_on_classes.contains(&key_of(node)) {
+            return Some(self.lose([owner]));
         }
         // A None in the class is a placeholder for a subclass to replace.
         if own.is_none() && matches!(member, Some(Value::None(_))) {
@@ -220,11 +225,15 @@ impl<'t> Walker<'t> {
         Some(self.heap.join(inherited, own.unwrap_or(Value::Never)))
     }
 
+    fn dataclass_field(&self, class: Id, attribute: Node<'t>) -> Option<Node<'t>> {
+        self.dataclass_fields(class).find(|field| Some(shape::parameter_name(*field)) == attribute.name())
+    }
+
     fn class_attribute(&mut self, node: Node<'t>, class: Id) -> Option<Value> {
         let (uses, member) = (self.uses(node), self.class_member(class, node.name()?));
         let is_overridden = node.child(Field::Value)?.as_name() == Some("cls")
             && uses.definitions > u32::from(member.is_some());
-        if is_overridden || node.name() == Some("mro") {
+        if is_overridden || member.is_none() && matches!(node.name(), Some("mro" | "register")) {
             return Some(self.lose([Value::Object(class)]));
         }
         let member = member?;
@@ -248,13 +257,11 @@ impl<'t> Walker<'t> {
             match (owner, walker.heap.shape(owner)) {
                 (Value::Object(instance), Some(Shape::Instance(class))) => {
                     let member = node.name().and_then(|name| walker.class_member(class, name));
-                    let is_dataclass =
-                        matches!(walker.heap[class].shape, Shape::Class { is_dataclass: true, .. });
                     let may_be_setter = |member| {
                         walker.heap.shape(member) != Some(Shape::Function(Role::Plain))
                             && walker.heap.family(member).meets(Family::FUNCTION.or(Family::INSTANCE))
                     };
-                    if !is_dataclass && member.is_some_and(may_be_setter) {
+                    if member.is_some_and(may_be_setter) && walker.dataclass_field(class, node).is_none() {
                         walker.heap.escape(owner);
                     }
                     if let Some(old) =
@@ -263,6 +270,10 @@ impl<'t> Walker<'t> {
                         walker.note_type_change(node, old, new);
                     }
                     walker.heap.widen_field(instance, key_of(node), new.1);
+                }
+                (_, Some(Shape::Class { .. })) => {
+                    walker.heap.version += u32::from(walker.set_on_classes.insert(key_of(node)));
+                    walker.heap.escape(new.1);
                 }
                 _ if walker.heap.family(owner).meets(takes_attributes)
                     || node.name().is_some_and(|name| name.starts_with("__")) =>

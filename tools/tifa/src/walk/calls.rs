@@ -105,7 +105,7 @@ impl<'t> Walker<'t> {
         if !self.is_live() {
             return Value::Never;
         }
-        let inspections = self.inspections;
+        let (inspections, stops) = (self.inspections, self.stops);
         let attempt = match receiver {
             Some((owner, _)) if shape::called_name(owner) == Some("super") => {
                 self.call_super(function, &call)
@@ -120,6 +120,12 @@ impl<'t> Walker<'t> {
                 .for_each(|argument| self.forget(argument.node));
         }
         self.settle_escapes();
+        // A function that can refuse its arguments is a test on the way to what follows.
+        if self.stops != stops {
+            self.tally.leave_undecided(node.id());
+            self.frame.exits.0 += 1;
+            self.doubt();
+        }
         // A call that never comes back has still been made without fault.
         let after = self.state.reach;
         if attempt.is_ok() && after < Reach::Maybe {
@@ -217,18 +223,16 @@ impl<'t> Walker<'t> {
         {
             return Err(wrong(self, count(Some(missing)), None));
         }
-        let checked = |(parameter, given): (Node<'t>, Option<Argument<'t>>)| match (
-            given,
-            parameter.child(Field::Annotation),
-        ) {
-            (Some(argument), Some(annotation))
-                if call.node.contains(argument.node) && call.node != argument.node =>
+        for (parameter, argument) in all.zip(&given) {
+            if let Some(annotation) = parameter.child(Field::Annotation)
+                && let Some(Argument { node, value, .. }) = *argument
+                && call.node.contains(node)
+                && call.node != node
             {
-                self.check_annotation(argument.node, parameter, annotation, (argument.node, argument.value))
+                self.check_annotation(node, parameter, annotation, (node, value));
             }
-            _ => given.map_or(Value::Never, |argument| argument.value),
-        };
-        Ok(all.clone().zip(given).map(checked).collect())
+        }
+        Ok(given.iter().map(|given| given.map_or(Value::Never, |argument| argument.value)).collect())
     }
 
     pub(super) fn call_function(
@@ -344,7 +348,9 @@ impl<'t> Walker<'t> {
         if let Some(class) = class.filter(|class| is_self && self.stands_alone(*class)) {
             given[0] = self.some_instance(def, class);
         }
+        self.add_guards_of(def);
         self.run_function(def, &given, None);
+        self.guards.clear();
     }
 
     /// Follows a test's call. What is wrong with the call itself is for the test to explain.

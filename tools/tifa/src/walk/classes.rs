@@ -38,6 +38,7 @@ impl<'t> Walker<'t> {
                 }
             }
         }
+        self.has_multiple_inheritance |= node.list(Field::Bases).count() > 1;
         is_plain &= base.is_none_or(|base| self.heap.lineage(base).count() < MAX_ANCESTORS);
         let scope = self.scopes.opened_by(node.id());
         let is_first_binding = |member: &Node<'t>| {
@@ -161,6 +162,11 @@ impl<'t> Walker<'t> {
         self.call_function(method, Some(owner), &Call::implicit(node, argument)).ok()
     }
 
+    /// Whether an object may be of a class with several bases, where `super()` can lead sideways.
+    fn may_have_other_bases(&self, instance: Value) -> bool {
+        self.has_multiple_inheritance && instance.object().is_none_or(|id| self.heap.has_escaped(id))
+    }
+
     /// Calls `super().name(...)`, where `method` is the attribute.
     pub(super) fn call_super(&mut self, method: Node<'t>, call: &Call<'t>) -> Attempt {
         let def = method.ancestors().find(|outer| outer.kind().is_def());
@@ -171,7 +177,9 @@ impl<'t> Walker<'t> {
         let base = class.and_then(|class| self.heap.lineage(*class).nth(1));
         let inherited = base.and_then(|base| self.class_member(base, method.name()?)?.object());
         match inherited.filter(|id| self.heap[*id].shape == Shape::Function(Role::Plain)) {
-            Some(function) if part(method, Field::Value).size() == 2 => {
+            Some(function)
+                if part(method, Field::Value).size() == 2 && !self.may_have_other_bases(receiver) =>
+            {
                 self.call_function(function, Some(receiver), call)
             }
             _ => Ok(self.lose(call.values().chain([receiver]))),

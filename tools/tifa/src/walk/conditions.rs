@@ -8,7 +8,7 @@ use crate::facts::Reach;
 use crate::heap::Shape;
 use crate::library::Section;
 use crate::shape::called_name;
-use crate::value::{Family, Text, Value};
+use crate::value::{Family, Value};
 
 impl<'t> Walker<'t> {
     /// Evaluates a condition and goes on where it is true. Gives its value, and the path on which
@@ -57,6 +57,7 @@ impl<'t> Walker<'t> {
             Some(true) => State::default(),
             Some(false) => std::mem::take(&mut self.state),
             None => {
+                self.tally.leave_undecided(test.id());
                 self.doubt();
                 let mut otherwise = self.snapshot();
                 if let Some((name, if_true, if_false)) = self.narrowing(test) {
@@ -79,7 +80,7 @@ impl<'t> Walker<'t> {
             Kind::Name | Kind::NamedExpr => (test, None, false),
             Kind::Call if called_name(test) == Some("isinstance") => {
                 let mut arguments = test.list(Field::Args);
-                (arguments.next()?, Some(self.values[arguments.next()?.id().index()]), false)
+                (arguments.next()?, Some(self.seen(arguments.next()?)), false)
             }
             Kind::Compare => {
                 let link = test.child(Field::Comparisons).filter(|link| link.following().next().is_none())?;
@@ -131,21 +132,13 @@ impl<'t> Walker<'t> {
         answers.all(|answer| answer == Some(first)).then_some(first)
     }
 
-    pub(super) fn text_of(&self, value: Value) -> Option<&'t str> {
-        let Value::Str(Text::Literal(node)) = value else { return None };
-        match self.tree.node(node).literal()? {
-            Literal::Str(text) => Some(text),
-            _ => None,
-        }
-    }
-
     pub(super) fn truth(&self, value: Value) -> Option<bool> {
         match value {
             Value::Never | Value::Unknown | Value::Float | Value::Native(_) => None,
             Value::None(_) => Some(false),
             Value::Bool(truth) | Value::Range(truth) => truth,
             Value::Int(number) => number.map(|number| number != 0),
-            Value::Str(_) => self.text_of(value).map(|text| !text.is_empty()),
+            Value::Str(_) => value.text(self.tree).map(|text| !text.is_empty()),
             Value::Union(_) => self.agree(value, |member| self.truth(member)),
             Value::Object(id) if self.heap.family(value).is(Family::SIZED) => {
                 let object = self.heap.known(id)?;
@@ -175,7 +168,7 @@ impl<'t> Walker<'t> {
         match (a, b) {
             (Value::None(_), Value::None(_)) => Some(true),
             (Value::Builtin(a), Value::Builtin(b)) if a.section() == Section::BUILTINS => Some(a == b),
-            (Value::Str(_), Value::Str(_)) => Some(self.text_of(a)? == self.text_of(b)?),
+            (Value::Str(_), Value::Str(_)) => Some(a.text(self.tree)? == b.text(self.tree)?),
             _ if one.or(other).is(Family::NUMBER) => Some(a.constant()? == b.constant()?),
             _ if !is_plain(a, one) || !is_plain(b, other) => None,
             _ if one != other => Some(false),

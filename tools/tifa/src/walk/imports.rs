@@ -1,11 +1,12 @@
 //! Imports and modules.
 
 use pedalier_core::words::near_miss;
-use pedalier_source::{Field, Kind, Node};
+use pedalier_source::{Field, Kind, Node, ScopeId};
 
 use super::{Attempt, Walker};
 use crate::facts::Problem;
 use crate::library::Section;
+use crate::shape::variable_named;
 use crate::value::Value;
 
 impl<'t> Walker<'t> {
@@ -18,9 +19,7 @@ impl<'t> Walker<'t> {
             let name = alias.name().unwrap_or_default();
             let attempt = match source {
                 Some(module) if name == "*" => {
-                    if !self.starred.contains(&module) {
-                        self.starred.push(module);
-                    }
+                    self.import_all(module);
                     continue;
                 }
                 Some(module) => {
@@ -38,6 +37,23 @@ impl<'t> Walker<'t> {
             let value = self.judge(alias, attempt);
             self.has_unknown_modules |= source.unwrap_or(value) == Value::Unknown;
             self.bind(alias, value);
+        }
+    }
+
+    fn import_all(&mut self, module: Value) {
+        if !self.starred.contains(&module) {
+            self.starred.push(module);
+        }
+        // `from time import *` replaces the module that `import time` gave.
+        let Value::Module(section) = module else { return };
+        for name in section.names().filter(|name| self.tree.symbol(name).is_some()) {
+            let first = variable_named(self.tree, ScopeId::MODULE, name)
+                .and_then(|variable| variable.bindings.first());
+            if let Some(binding) = first.map(|id| self.tree.node(*id))
+                && self.slot_of(binding).value != Value::Never
+            {
+                self.bind(binding, Value::Unknown);
+            }
         }
     }
 

@@ -35,7 +35,7 @@ impl<'t> Walker<'t> {
 
     /// The field under which a record keeps this key.
     pub(super) fn record_key(&self, key: Value) -> Option<u32> {
-        Some(self.tree.symbol(self.text_of(key)?)?.index() as u32)
+        Some(self.tree.symbol(key.text(self.tree)?)?.index() as u32)
     }
 
     /// Checks that an index suits a sequence or a dictionary.
@@ -55,7 +55,7 @@ impl<'t> Walker<'t> {
     }
 
     /// Whether a collection is empty, or is a dictionary of strings asked for a number, or the reverse.
-    pub(super) fn lacks_kind_of(&self, object: &Object, key: Value) -> bool {
+    fn lacks_kind_of(&self, object: &Object, key: Value) -> bool {
         let (held, sought) = (self.heap.family(object.item), self.heap.family(key));
         let differs = held == F::STR && sought.is(F::NUMBER) || held.is(F::NUMBER) && sought == F::STR;
         object.item == Value::Never || object.shape == Shape::Dict && differs
@@ -79,10 +79,18 @@ impl<'t> Walker<'t> {
     /// relying on an argument that says how much it holds.
     fn missing_item(&self, owner: Operand<'t>, object: &Object, key: Operand<'t>) -> Attempt {
         let is_exact = object.item != Value::Never && self.loop_depth == 0;
-        if object.context == self.frame.context || is_exact {
+        // Inside a function we do not work out `len`, on which a loop's test may depend.
+        let is_own =
+            object.context == self.frame.context && (object.item == Value::Never || self.stack.is_empty());
+        if is_own || is_exact {
             return Err(self.fault(Problem::MissingItem, owner, Some(key)));
         }
         Ok(Value::Unknown)
+    }
+
+    fn is_past_the_end(&self, string: Value, index: Value) -> bool {
+        let (Some(text), Some(index)) = (string.text(self.tree), index.constant()) else { return false };
+        self.loop_depth == 0 && usize::try_from(index).is_ok_and(|index| index >= text.chars().count())
     }
 
     #[inline]
@@ -108,7 +116,11 @@ impl<'t> Walker<'t> {
                     let item = walker.heap.known(id).map_or(Value::Unknown, |object| object.item);
                     return Ok(walker.collection(node, walker.heap[id].shape, item));
                 }
+                (Value::Range(_), Index::Single((_, Value::Unknown))) => return Ok(Value::Unknown),
                 (Value::Range(_), Index::Single(_)) => return Ok(Value::INT),
+                (Value::Str(_), Index::Single(key)) if walker.is_past_the_end(owner, key.1) => {
+                    return Err(walker.fault(Problem::MissingItem, (source, owner), Some(key)));
+                }
                 _ => return Ok(owner.widened()),
             };
             let Some(object) = walker.heap.known(id) else { return Ok(Value::Unknown) };
@@ -195,7 +207,7 @@ impl<'t> Walker<'t> {
             let listed = value.object().and_then(|id| walker.heap.known(id));
             let listed = listed.filter(|object| object.is_listed && object.shape != Shape::Dict && !has_star);
             let fields = listed.map(|object| object.fields.clone());
-            let letters = walker.text_of(value).filter(|_| !has_star).map(|text| text.chars().count());
+            let letters = value.text(walker.tree).filter(|_| !has_star).map(|text| text.chars().count());
             let size = fields.as_ref().map(SmallVec::len).or(letters);
             let item = walker.iterate((source, value)).ok().filter(|_| size.is_none_or(|size| size == count));
             let item = item.ok_or_else(|| walker.fault(Problem::Unpacking(count), (source, value), None))?;

@@ -59,7 +59,7 @@ impl<'t> Walker<'t> {
         if call.is_spread {
             letters.item = self.lose(call.values().chain(receiver));
             letters.second = Value::Unknown;
-            let is_typed = signature.special.is_none();
+            let is_typed = matches!(signature.special, None | Some(Special::Format | Special::Number));
             return Ok(if is_typed {
                 self.build(call.node, &signature.result, &letters, 0)
             } else {
@@ -131,6 +131,14 @@ impl<'t> Walker<'t> {
         }
         if let Some(function) = function.filter(|function| !matches!(function.value, Value::None(_))) {
             letters.result = self.apply(function, &letters, call, entry.name() == "map")?;
+        }
+        match (signature.special, receiver) {
+            (Some(Special::Format), Some(string)) => return self.format_call(string, call),
+            (Some(Special::Number), _) => self.check_number(entry.name(), call)?,
+            _ => {}
+        }
+        if signature.loses_items {
+            self.lose(letters.items.iter().copied().chain([letters.item]));
         }
         let special = signature.special.and_then(|special| self.special(special, receiver, &letters, call));
         Ok(special.unwrap_or_else(|| self.build(call.node, &signature.result, &letters, 0)))
@@ -241,7 +249,7 @@ impl<'t> Walker<'t> {
             subject.filter(|name| name.is(Kind::Name)).into_iter().for_each(|name| walker.forget(name));
         };
         match special {
-            Special::Shrinks | Special::Reorders => None,
+            Special::Shrinks | Special::Reorders | Special::Format | Special::Number => None,
             Special::Rows => {
                 let keeps_strings = |option: &Argument<'_>| {
                     matches!(option.name, Some("delimiter" | "quotechar" | "skipinitialspace"))
@@ -285,7 +293,7 @@ impl<'t> Walker<'t> {
                     .filter(|object| object.is_listed && object.shape != Shape::Dict);
                 let size = listed
                     .map(|object| object.fields.len())
-                    .or_else(|| Some(self.text_of(first)?.chars().count()));
+                    .or_else(|| Some(first.text(self.tree)?.chars().count()));
                 let size =
                     size.filter(|_| self.stack.is_empty()).or((letters.item == Value::Never).then_some(0));
                 Some(Value::Int(size.and_then(|size| size.try_into().ok())))
@@ -317,9 +325,15 @@ impl<'t> Walker<'t> {
                 }
                 _ => Some(self.lose([letters.item])),
             },
-            Special::Round => {
-                (count == 1 && self.heap.family(first).is(Family::NUMBER)).then_some(Value::INT)
+            // Without a number of digits, which None also means, the result is whole.
+            Special::Round if self.heap.family(first).is(Family::NUMBER) => {
+                match self.heap.family(letters.second) {
+                    Family::NONE if count == call.positional().count() => Some(Value::INT),
+                    Family::INT => None,
+                    _ => Some(self.heap.join(first.widened(), Value::INT)),
+                }
             }
+            Special::Round => None,
             Special::Open => {
                 let is_mode = |(position, argument): &(usize, &Argument<'_>)| {
                     argument.name.map_or(*position == 1, |name| name == "mode")
@@ -329,7 +343,7 @@ impl<'t> Walker<'t> {
                     .iter()
                     .enumerate()
                     .find(is_mode)
-                    .map_or(Some("r"), |(_, mode)| self.text_of(mode.value));
+                    .map_or(Some("r"), |(_, mode)| mode.value.text(self.tree));
                 mode.is_none_or(|mode| mode.contains('b')).then_some(Value::Unknown)
             }
             Special::Dict => match receiver.and_then(Value::object) {
@@ -359,7 +373,7 @@ impl<'t> Walker<'t> {
         let mut object = match spec {
             Spec::Any => return Value::Unknown,
             Spec::Never => {
-                self.leave();
+                self.stop();
                 return Value::Never;
             }
             Spec::None => return Value::None(if depth == 0 { site.id() } else { NOWHERE }),

@@ -202,8 +202,7 @@ impl<'t> Walker<'t> {
         self.rejoin(fork);
         let mut clauses = node.list(Field::Generators);
         made.is_filled = clauses.all(|clause| {
-            clause.child(Field::Ifs).is_none()
-                && self.is_filled(self.values[part(clause, Field::Iter).id().index()])
+            clause.child(Field::Ifs).is_none() && self.is_filled(self.seen(part(clause, Field::Iter)))
         });
         Value::Object(self.allocate(node, 0, made))
     }

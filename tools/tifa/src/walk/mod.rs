@@ -5,6 +5,7 @@
 
 mod annotations;
 mod attributes;
+mod blame;
 mod calls;
 mod classes;
 mod conditions;
@@ -15,6 +16,7 @@ mod library_calls;
 mod loops;
 mod names;
 mod operators;
+mod screens;
 mod state;
 mod statements;
 mod text;
@@ -23,13 +25,12 @@ use std::cell::OnceCell;
 
 use indexmap::IndexMap;
 use pedalier_source::{Field, Kind, Node, NodeId, ScopeId, Scopes, Tree};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::environment::Environment;
-use crate::facts::{Aspect, Culprit, Facts, Failure, Fault, Problem, Reach, Run, Tally};
+use crate::facts::{Aspect, Culprit, Facts, Fault, Problem, Reach, Run, Tally};
 use crate::heap::{Heap, Object, Shape};
-use crate::shape;
-use crate::value::{Family, Id, NOWHERE, Value};
+use crate::value::{Id, NOWHERE, Value};
 pub use calls::MAX_CALL_DEPTH;
 use names::Place;
 use state::{Frame, State};
@@ -71,11 +72,14 @@ struct Walker<'t> {
     globals: State,
     /// The functions that are running.
     stack: Vec<NodeId>,
-    /// The `try` and `with` statements that are ready to catch an error, and generators that run later.
+    /// The `try` statements, `with` statements and calls that are ready to catch an error, and
+    /// generators that run later.
     guards: Vec<Node<'t>>,
     loop_depth: u32,
     /// How often the program has asked about a type in a way that we do not follow.
     inspections: u32,
+    /// How many paths have raised an error of the program's own, or ended the program.
+    stops: u32,
 
     run: Run,
     /// Whether the running call came from outside, at a time that we do not know.
@@ -87,7 +91,10 @@ struct Walker<'t> {
     classes: FxHashMap<NodeId, Id>,
     starred: Vec<Value>,
     has_unknown_modules: bool,
+    has_multiple_inheritance: bool,
     attribute_uses: OnceCell<Vec<attributes::Uses>>,
+    /// The attributes that have been set on a class from outside its body.
+    set_on_classes: FxHashSet<u32>,
 
     /// Within loops, a node makes the same object and the same context on every pass.
     sites: FxHashMap<(NodeId, u32, Shape, u8), Id>,
@@ -118,6 +125,7 @@ pub(crate) fn analyse(tree: &Tree, environment: &Environment, siblings: &[&str])
         guards: Vec::new(),
         loop_depth: 0,
         inspections: 0,
+        stops: 0,
         run: Run::Called,
         from_outside: false,
         stands_in: false,
@@ -125,7 +133,9 @@ pub(crate) fn analyse(tree: &Tree, environment: &Environment, siblings: &[&str])
         classes: FxHashMap::default(),
         starred: environment.starred.clone(),
         has_unknown_modules: false,
+        has_multiple_inheritance: false,
         attribute_uses: OnceCell::new(),
+        set_on_classes: FxHashSet::default(),
         sites: FxHashMap::default(),
         contexts: FxHashMap::default(),
         context_count: 0,
@@ -133,7 +143,7 @@ pub(crate) fn analyse(tree: &Tree, environment: &Environment, siblings: &[&str])
         precise_until: 0,
     };
     walker.allow_steps_for(tree.root());
-    walker.expose_to_prelude();
+    walker.expose_globals();
     tree.with_stack(|| walker.block(tree.root(), Field::Body));
     let finals = walker.finals();
     walker.from_outside = true;
@@ -166,6 +176,11 @@ impl<'t> Walker<'t> {
         self.precise_until = self.steps + SPARE_STEPS + STEPS_PER_NODE * code.size() as u64;
     }
 
+    /// Whether the program has any of these names or strings, anywhere.
+    fn mentions(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.tree.symbol(word).is_some())
+    }
+
     fn is_tired(&self) -> bool {
         self.steps > self.precise_until
     }
@@ -185,6 +200,11 @@ impl<'t> Walker<'t> {
             (known, new) if known == new => {}
             (known, new) => self.values[index] = self.heap.try_join(known, new).unwrap_or(known),
         }
+    }
+
+    /// What a node has given so far, over all its visits.
+    fn seen(&self, node: Node<'t>) -> Value {
+        self.values[node.id().index()]
     }
 
     fn allocate(&mut self, site: Node<'t>, part: u8, mut object: Object) -> Id {
@@ -280,81 +300,6 @@ impl<'t> Walker<'t> {
             self.tally.pass(node.id(), aspect, Run::Called, self.state.reach);
         }
     }
-
-    #[cold]
-    fn fail(&mut self, node: Node<'t>, fault: &Fault) {
-        let culprits = || [Some(fault.subject), fault.other].into_iter().flatten();
-        let is_hopeless =
-            self.state.reach == Reach::Maybe && culprits().any(|one| self.is_lost_collection(one.value));
-        let reach = if is_hopeless { Reach::Sure } else { self.state.reach };
-        let raises = fault.problem.aspect() == Aspect::Runs || matches!(fault.problem, Problem::MaybeUnset);
-        if (raises || matches!(fault.problem, Problem::Annotation(_))) && self.is_caught(node, fault.problem)
-        {
-            self.tally.catch(node.id());
-        } else if reach == Reach::Sure || reach > Reach::Never && !self.is_doubtful(fault) {
-            let failure = Failure { node: node.id(), fault: *fault, reach, call: self.frame.call };
-            self.tally.fail(self.run, failure);
-        }
-    }
-
-    /// Whether the program may well be guarding against a fault with a test that we cannot decide.
-    /// A placeholder None and an empty list are usually kept in step with some other variable.
-    fn is_doubtful(&self, fault: &Fault) -> bool {
-        let is_placeholder = |culprit: Culprit| match culprit.value {
-            Value::None(origin) => {
-                let origin = self.tree.node(origin);
-                let is_tested = shape::is_within(origin, Kind::Comparison);
-                !(is_tested
-                    || origin.is(Kind::Call)
-                    || origin.kind().is_def() && shape::value_return(origin).is_none())
-            }
-            _ => false,
-        };
-        let is_set_later = || {
-            matches!(self.heap.shape(fault.subject.value), Some(Shape::Instance(_))) && fault.other.is_some()
-        };
-        match fault.problem {
-            Problem::MissingItem => true,
-            Problem::Unpacking(_) if self.heap.family(fault.subject.value).is(Family::SIZED) => true,
-            Problem::NoAttribute if is_set_later() => true,
-            Problem::Annotation(owner) if self.tree.node(owner).kind().is_def() => false,
-            _ => is_placeholder(fault.subject) || fault.other.is_some_and(is_placeholder),
-        }
-    }
-
-    /// Whether a value is the None of a call such as `items.append(2)`. No program means to use that,
-    /// so the path that brings it is at fault whatever other paths bring.
-    fn is_lost_collection(&self, value: Value) -> bool {
-        let Value::None(origin) = value else { return false };
-        let method = self.tree.node(origin).child(Field::Func).map(|method| self.values[method.id().index()]);
-        matches!(method, Some(Value::Method(_, Some(_))))
-    }
-
-    fn is_caught(&self, node: Node<'t>, problem: Problem) -> bool {
-        let is_match = |name: &str| {
-            matches!(name, "Exception" | "BaseException") || problem.exceptions().contains(&name)
-        };
-        let catches = |handler: Node<'_>| {
-            handler
-                .child(Field::Type)
-                .is_none_or(|named| named.descendants().filter_map(Node::name).any(is_match))
-        };
-        let is_lookup = matches!(problem, Problem::Unset | Problem::NoAttribute | Problem::NoModule(_));
-        is_lookup && node.ancestors().any(is_for_other_versions)
-            || self.guards.iter().any(|guard| match guard.kind() {
-                Kind::With | Kind::AsyncWith => true,
-                // By the time that a generator runs, its variables may have been set.
-                Kind::GeneratorExp => node.variable().is_some_and(|variable| !variable.bindings.is_empty()),
-                _ => guard.list(Field::Handlers).any(catches),
-            })
-    }
-}
-
-/// Whether a block holds code that is meant for another version of Python.
-fn is_for_other_versions(block: Node<'_>) -> bool {
-    let header = block.children().next().filter(|first| matches!(first.field(), Field::Test | Field::Type));
-    let mut words = header.into_iter().flat_map(Node::descendants);
-    words.any(|word| matches!(word.name(), Some("version_info" | "PY2" | "PY3" | "ImportError")))
 }
 
 /// A child that the grammar guarantees.

@@ -195,9 +195,7 @@ impl<'t> Walker<'t> {
 
     /// Whether the program could make variables that no assignment shows.
     fn can_make_names(&self) -> bool {
-        ["globals", "global_enum", "_convert_", "exec", "builtins", "__builtins__"]
-            .iter()
-            .any(|name| self.tree.symbol(name).is_some())
+        self.mentions(&["globals", "global_enum", "_convert_", "exec", "builtins", "__builtins__"])
     }
 
     /// Sets the variable that a name, a parameter, a definition or a pattern binds.
@@ -268,13 +266,18 @@ impl<'t> Walker<'t> {
         }
     }
 
-    /// The prelude's functions can change the variables that they mention.
-    pub(super) fn expose_to_prelude(&mut self) {
+    /// The prelude's functions can change the top-level variables that they mention, and `exec`
+    /// and `globals` can change any.
+    pub(super) fn expose_globals(&mut self) {
+        let reaches_all = self.mentions(&["exec", "globals"]);
+        if !reaches_all && self.environment.shared.is_empty() {
+            return;
+        }
         for (variable, place) in self.scopes.variables().iter().zip(&mut self.places) {
-            if variable.scope == ScopeId::MODULE && self.environment.shared.contains(variable.name(self.tree))
-            {
+            let is_reached = reaches_all && !variable.bindings.is_empty()
+                || self.environment.shared.contains(variable.name(self.tree));
+            if variable.scope == ScopeId::MODULE && is_reached {
                 place.is_shared = true;
-
                 place.is_exposed = true;
                 place.summary = Slot::UNKNOWN;
             }

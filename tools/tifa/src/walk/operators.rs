@@ -81,7 +81,7 @@ impl<'t> Walker<'t> {
         }
         self.each(left.1, |walker, a| {
             walker.each(right.1, |walker, b| {
-                let result = walker.combine(node, op, a, (right.0, b));
+                let result = walker.combine(node, op, (left.0, a), (right.0, b));
                 result.unwrap_or_else(|| {
                     Err(walker.fault(Problem::Operands(op), (left.0, a), Some((right.0, b))))
                 })
@@ -90,8 +90,8 @@ impl<'t> Walker<'t> {
     }
 
     /// `None` if the operator refuses the pair.
-    fn combine(&mut self, node: Node<'t>, op: Op, a: Value, right: Operand<'t>) -> Option<Attempt> {
-        let (b, in_place) = (right.1, node.is(Kind::AugAssign));
+    fn combine(&mut self, node: Node<'t>, op: Op, left: Operand<'t>, right: Operand<'t>) -> Option<Attempt> {
+        let (a, b, in_place) = (left.1, right.1, node.is(Kind::AugAssign));
         let (one, other) = (self.heap.family(a), self.heap.family(b));
         let (both, is_order) = (one.or(other), op.mirrored().is_some());
         if both.is(F::NUMBER) {
@@ -104,7 +104,11 @@ impl<'t> Walker<'t> {
         }
         let is_type_union = op == Op::BitOr && both.meets(F::CLASS);
         let value = match op {
-            Op::Mod if one == F::STR => Value::STR,
+            Op::Mod if one == F::STR => return self.percent(left, right),
+            // A library's event may collect functions with `+=`.
+            _ if a == Value::Unknown && other == F::FUNCTION && in_place && self.has_unknown_modules => {
+                self.lose([b])
+            }
             _ if (one.is(INERT) || other.is(INERT)) && !is_type_union && !self.is_overloaded(op, a, b) => {
                 return None;
             }
@@ -143,9 +147,7 @@ impl<'t> Walker<'t> {
 
     /// Whether an unknown value could be something that a string can be added to, besides a string.
     fn may_overload_strings(&self) -> bool {
-        self.has_unknown_modules
-            || self.tree.symbol("__radd__").is_some()
-            || self.tree.symbol("__add__").is_some()
+        self.has_unknown_modules || self.mentions(&["__add__", "__radd__"])
     }
 
     fn is_overloaded(&self, op: Op, a: Value, b: Value) -> bool {
@@ -232,7 +234,7 @@ impl<'t> Walker<'t> {
             return if is_identity { Value::BOOL } else { Value::Unknown };
         }
         // The program is analysed as the one that is run.
-        let is_main = left.0.as_name() == Some("__name__") && self.text_of(right.1) == Some("__main__");
+        let is_main = left.0.as_name() == Some("__name__") && right.1.text(self.tree) == Some("__main__");
         let same =
             self.agree(left.1, |a| self.agree(right.1, |b| self.equals(a, b))).or(is_main.then_some(true));
         let same = same.filter(|same| !(is_identity && *same) || families.is(F::NONE.or(F::CLASS)));
@@ -250,6 +252,7 @@ impl<'t> Walker<'t> {
                 F::SET | F::DICT if sought.is(F::LIST.or(F::DICT)) => {
                     return Err(walker.fault(Problem::Unhashable, needle, None));
                 }
+                F::RANGE if !sought.meets(F::NUMBER.or(F::INSTANCE)) => Some(false),
                 _ if family.meets(F::ITERABLE) => walker.contains(haystack, needle.1),
                 _ if walker.overloads(haystack, &["__contains__", "__iter__", "__getitem__"])
                     || haystack == Value::Native(Section::FILE) =>
@@ -267,7 +270,7 @@ impl<'t> Walker<'t> {
         let object = self.heap.known(haystack.object()?)?;
         let is_absent = |item| self.agree(item, |a| self.agree(needle, |b| self.equals(a, b))) == Some(false);
         match object.shape {
-            _ if self.lacks_kind_of(object, needle) => Some(false),
+            _ if object.item == Value::Never || is_absent(object.item.widened()) => Some(false),
             _ if !object.is_listed => None,
             Shape::Dict => object.field(self.record_key(needle)?).is_none().then_some(false),
             _ => object.fields.iter().all(|field| is_absent(field.1)).then_some(false),

@@ -42,10 +42,7 @@ impl<'t> Walker<'t> {
             Kind::Assert => self.assertion(node),
             Kind::Delete => node.children().for_each(|target| self.delete(target)),
             Kind::TypeAlias => self.bind(part(node, Field::Target), Value::Unknown),
-            Kind::Raise => {
-                node.children().for_each(|raised| self.give_away(raised));
-                self.leave();
-            }
+            Kind::Raise => self.raise(node),
             _ => {}
         }
         self.settle_escapes();
@@ -55,6 +52,27 @@ impl<'t> Walker<'t> {
     pub(super) fn leave(&mut self) {
         self.frame.exits.0 += 1;
         self.state.reach = Reach::Never;
+    }
+
+    /// Ends the current path, and the calls that led to it.
+    pub(super) fn stop(&mut self) {
+        self.stops += 1;
+        self.leave();
+    }
+
+    fn raise(&mut self, node: Node<'t>) {
+        if let Some(error) = node.child(Field::Exc) {
+            let (error, value) = self.operand(error);
+            // Every exception is unknown to us, since its class has an ancestor outside the program.
+            let attempt = self.each(value, |walker, value| match value {
+                Value::Unknown => Ok(value),
+                Value::Object(id) if walker.heap.has_escaped(id) => Ok(value),
+                _ => Err(walker.fault(Problem::NotAnError, (error, value), None)),
+            });
+            self.judge(node, attempt);
+        }
+        node.list(Field::Cause).for_each(|cause| self.give_away(cause));
+        self.stop();
     }
 
     fn expression_statement(&mut self, expression: Node<'t>) {
@@ -204,7 +222,10 @@ impl<'t> Walker<'t> {
         if let Some(message) = node.child(Field::Msg).filter(|_| self.is_live()) {
             self.evaluate(message);
         }
-        self.state.reach = self.state.reach.min(Reach::PastError);
+        if self.is_live() {
+            self.stop();
+            self.state.reach = Reach::PastError;
+        }
         self.meet(broken);
         self.rejoin(fork);
     }
@@ -276,6 +297,7 @@ impl<'t> Walker<'t> {
             self.set_slot(handler, Slot { set_at: handler.id(), ..Slot::UNSET });
             self.meet(done);
         }
+        self.doubt();
         self.rejoin(fork);
     }
 
@@ -290,7 +312,7 @@ impl<'t> Walker<'t> {
                 self.assign(target, (source, if is_file { manager } else { Value::Unknown }));
             }
         }
-        if !is_plain && (shape::swallows_errors(node) || self.tree.symbol("__exit__").is_some()) {
+        if !is_plain && (shape::swallows_errors(node) || self.mentions(&["__exit__", "contextmanager"])) {
             let mut raised = self.guarded(node);
             raised.slots.iter_mut().for_each(|slot| slot.may_be_unset = slot.value == Value::Never);
             self.meet(raised);
@@ -302,6 +324,7 @@ impl<'t> Walker<'t> {
     fn match_statement(&mut self, node: Node<'t>) {
         let subject = part(node, Field::Subject);
         self.give_away(subject);
+        self.tally.leave_undecided(subject.id());
         let tests_types = node
             .list(Field::Cases)
             .flat_map(|case| part(case, Field::Pattern).descendants())

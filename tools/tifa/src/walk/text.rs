@@ -1,11 +1,13 @@
-//! Turning values into text.
+//! Turning values into text, and text into numbers.
 
-use pedalier_source::{Field, Kind, Literal, Node};
+use pedalier_source::{Field, Kind, Node};
 
-use super::{Operand, Walker, part};
-use crate::facts::Problem;
+use super::calls::Call;
+use super::{Attempt, Operand, Walker, part};
+use crate::facts::{Fault, Problem};
 use crate::heap::Shape;
-use crate::value::{Family as F, Value};
+use crate::template::{self, Source};
+use crate::value::{Family as F, Text, Value};
 
 /// The last characters of the formats that only numbers take.
 const NUMBER_FORMATS: &str = "bcdeEfFgGnoxX%,";
@@ -18,22 +20,108 @@ impl<'t> Walker<'t> {
         let is_plain = field.name().is_none();
         self.show((source, value), is_plain && self.tree.symbol("__format__").is_none());
         let last_piece = format.filter(|_| is_plain).and_then(|format| format.0.children().last());
-        if let Some(Literal::Str(ending)) = last_piece.and_then(Node::literal) {
-            let attempt = self.each(value, |walker, value| {
-                let is_refused = match walker.heap.family(value) {
-                    F::STR => ending.ends_with(|last| NUMBER_FORMATS.contains(last)),
-                    F::FLOAT => ending.ends_with('d'),
-                    family => family.is(F::NONE.or(F::MUTABLE).or(F::TUPLE).or(F::FUNCTION)),
-                };
-                if is_refused {
-                    Err(walker.fault(Problem::BadFormat, (source, value), format))
-                } else {
-                    Ok(value)
-                }
-            });
+        if let Some((format, ending)) = format.zip(last_piece.and_then(Node::as_text)) {
+            let attempt = self.check_format((source, value), ending, format, None);
             self.judge(field, attempt);
         }
         Value::STR
+    }
+
+    /// Checks that a value takes a format with this ending, as written after a colon.
+    fn check_format(
+        &mut self,
+        (source, value): Operand<'t>,
+        ending: &str,
+        format: Operand<'t>,
+        field: Option<usize>,
+    ) -> Attempt {
+        self.each(value, |walker, value| {
+            let is_refused = match walker.heap.family(value) {
+                F::STR => ending.ends_with(|last| NUMBER_FORMATS.contains(last)),
+                F::FLOAT => ending.ends_with('d'),
+                family => family.is(F::NONE.or(F::MUTABLE).or(F::TUPLE).or(F::FUNCTION)),
+            };
+            if is_refused {
+                return Err(walker.fault(Problem::BadFormat(field), (source, value), Some(format)));
+            }
+            Ok(value)
+        })
+    }
+
+    /// `string.format(...)`
+    pub(super) fn format_call(&mut self, string: Value, call: &Call<'t>) -> Attempt {
+        let fields = string.text(self.tree).and_then(template::brace_fields).unwrap_or_default();
+        let string = (call.function(), string);
+        for (index, field) in fields.into_iter().enumerate() {
+            let argument = match field.source {
+                Source::Position(position) => call.positional().nth(position),
+                Source::Name(name) => call.arguments.iter().find(|argument| argument.name == Some(name)),
+            };
+            let Some(argument) = argument else {
+                let problem = Problem::Unfilled { given: call.positional().count(), field: Some(index) };
+                return Err(self.fault(problem, string, None));
+            };
+            if !field.format.is_empty() {
+                self.check_format((argument.node, argument.value), field.format, string, Some(index))?;
+            }
+        }
+        Ok(Value::STR)
+    }
+
+    /// `string % values`. Gives nothing where the string is no template, so a remainder was meant.
+    pub(super) fn percent(&mut self, string: Operand<'t>, (source, given): Operand<'t>) -> Option<Attempt> {
+        let family = self.heap.family(given);
+        let fields = match string.1 {
+            Value::Str(Text::Input(_)) => Some(Vec::new()),
+            text => text.text(self.tree).and_then(template::percent_fields),
+        };
+        let Some(fields) = fields else { return Some(Ok(Value::STR)) };
+        if fields.is_empty() {
+            return (!family.is(F::NUMBER)).then_some(Ok(Value::STR));
+        }
+        let values: Vec<Value> = match given.object().map(|id| &self.heap[id]) {
+            Some(tuple) if family == F::TUPLE && tuple.is_listed => {
+                tuple.fields.iter().map(|field| field.1).collect()
+            }
+            _ if family.meets(F::TUPLE) => return Some(Ok(Value::STR)),
+            _ => vec![given],
+        };
+        if values.len() != fields.len() {
+            return Some(Err(self.fault(
+                Problem::Unfilled { given: values.len(), field: None },
+                string,
+                None,
+            )));
+        }
+        let is_refused = |(field, value): (&&str, &Value)| {
+            !field.ends_with(['s', 'r', 'a', 'c']) && self.heap.family(*value) == F::STR
+        };
+        let Some(index) = fields.iter().zip(&values).position(is_refused) else {
+            return Some(Ok(Value::STR));
+        };
+        let item = if family == F::TUPLE { source.list(Field::Elts).nth(index) } else { Some(source) };
+        Some(item.map_or(Ok(Value::STR), |item| {
+            Err(self.fault(Problem::BadFormat(Some(index)), (item, values[index]), Some(string)))
+        }))
+    }
+
+    /// Checks that `int` or `float` can read its argument, where that is text that we know. A loop's
+    /// test may keep out the text that a variable starts with.
+    pub(super) fn check_number(&self, class: &str, call: &Call<'t>) -> Result<(), Box<Fault>> {
+        let [argument] = call.arguments[..] else { return Ok(()) };
+        if self.loop_depth > 0 && !argument.node.is(Kind::Constant) {
+            return Ok(());
+        }
+        // Python also reads the digits and spaces of other scripts.
+        let is_plain = |text: &&str| text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+        let Some(text) = argument.value.text(self.tree).filter(is_plain) else { return Ok(()) };
+        let number = text.trim().replace('_', "");
+        if number.parse::<f64>().is_ok()
+            && (class == "float" || !number.contains(|letter: char| letter == '.' || letter.is_alphabetic()))
+        {
+            return Ok(());
+        }
+        Err(self.fault(Problem::NotANumber, (argument.node, argument.value), None))
     }
 
     /// Follows an instance's `__str__`. `is_sure` says that Python calls it here, and no other method.

@@ -39,6 +39,22 @@ fn working_programs_are_left_alone() {
 }
 
 #[test]
+fn values_that_a_program_guards_against_are_left_alone() {
+    verify(include_str!("cases/guarded.txt"));
+}
+
+#[test]
+fn contradicting_an_annotation_is_only_advice() {
+    let code = "from dataclasses import dataclass\n@dataclass\nclass Pet:\n    name: int\n\
+        def shout(word: int) -> int:\n    return word.upper()\nprint(shout(Pet('tib').name))\n";
+    let report = check(code);
+    assert_eq!(crate::errors(&report), []);
+    for label in ["field_type_mismatch", "parameter_type_mismatch", "multiple_return_types"] {
+        assert!(report.has(label), "{label}");
+    }
+}
+
+#[test]
 fn names_and_modules() {
     verify(include_str!("cases/names.txt"));
 }
