@@ -202,6 +202,7 @@ impl<'t> Opened<'t> {
                 .iter()
                 .any(|(read, fate)| *fate == Fate::Used && later.contains(*read) && !only_describes(*read))
                 && !later.text().contains(".closed")
+                && !(later.is(Kind::Try) && later.text().contains("ValueError"))
         };
         let repeats =
             block.kind().is_loop() && statement.field() == Field::Body && !block.contains(self.open);

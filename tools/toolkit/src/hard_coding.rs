@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pedalier_core::{Context, Feedback, GraderError, Label, Part, Rule, TestCalls, message};
+use pedalier_core::{Context, Feedback, GraderError, Label, Part, Report, Rule, TestCalls, Tool, message};
 use pedalier_source::{Field, Kind, Node, Op, Tree};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::calls::{enclosing_function, own_nodes};
 use crate::code::{Code, is_bare_string, is_boilerplate, string};
 use crate::origin::{Origin, assigned, calls, origins};
-use crate::rule::{label, static_rule};
+use crate::rule::{label, rule_options};
 use crate::usage::literal::{expression, is_literal, number, parse_literal};
 
 pub(crate) const HARD_CODED: Label = label(
@@ -42,10 +42,11 @@ pub struct PreventHardCoding {
 #[derive(Debug, Default)]
 struct Parsed {
     answers: Vec<Tree>,
-    calls: Vec<Tree>,
+    visible: Vec<Tree>,
+    hidden: Vec<Tree>,
 }
 
-static_rule!(PreventHardCoding, "prevent_hard_coding", "The answer is worked out");
+rule_options!(PreventHardCoding, "prevent_hard_coding");
 
 impl PreventHardCoding {
     /// Forbids a function that only looks up the arguments of the visible tests.
@@ -60,55 +61,25 @@ impl PreventHardCoding {
         self
     }
 
-    fn check(&mut self, context: &Context) -> Result<(), GraderError> {
-        let answers =
-            self.answers.iter().map(|answer| parse_literal(answer)).collect::<Result<Vec<_>, _>>()?;
-        let visible = context.announced::<TestCalls>().into_iter().flat_map(|calls| &calls.visible);
-        let calls: Vec<_> = visible.filter_map(|call| Tree::parse(call).ok()).collect();
-        if answers.is_empty() && calls.is_empty() {
-            return Err(
-                GraderError::new("it has nothing to look for").fix("give `answers`, or add a `unit_test`")
-            );
-        }
-        self.parsed = Arc::new(Parsed { answers, calls });
-        Ok(())
-    }
-
-    fn breach(&self, code: &Code) -> Option<Feedback> {
-        // The wording must not tell a student who guessed that the guess is right.
-        let (node, mistake) = match self.typed_answer(code) {
-            Some(node) => (node, "The result on {line} is typed in, not worked out."),
-            None => {
-                (self.lookup(code)?, "The check on {line} picks out one example and gives a fixed result.")
-            }
-        };
-        let feedback = HARD_CODED.feedback().at(code.locate(node));
-        let feedback = feedback.mistake(message!(mistake, line = Part::Line(node.line())));
-        Some(
-            feedback
-                .constraint("Your code must work out the result, so that it is right for other values too."),
-        )
-    }
-
     fn typed_answer<'t>(&self, code: &'t Code) -> Option<Node<'t>> {
         let root = code.main().root();
-        let prints: Vec<_> =
-            root.find_all(Kind::Call).filter(|call| calls(code, *call, &["print"])).collect();
-        let is_lone = |one: &Node<'_>| {
-            enclosing_function(*one).is_some_and(|f| own_nodes(f, Kind::Return).count() == 1)
+        let prints = root.find_all(Kind::Call).filter(|call| calls(code, *call, &["print"]));
+        let prints: Vec<Vec<_>> =
+            prints.map(|print| print.list(Field::Args).flat_map(pieces).collect()).collect();
+        let is_fixed = |pieces: &&Vec<Node<'_>>| pieces.iter().all(|piece| fixed(*piece).is_some());
+        let computes_nothing = prints.iter().all(|pieces| is_fixed(&pieces));
+        // Beside a result that is worked out, a literal may be what the student expects of it.
+        let is_demonstration = prints.iter().flatten().any(|piece| is_own_result(code, *piece));
+        let is_comparison = |pieces: &&Vec<Node<'_>>| {
+            is_demonstration || !computes_nothing && pieces.iter().copied().any(announces_expectation)
         };
-        let returns = root.find_all(Kind::Return).filter(is_lone);
-        let shown = |print: &Node<'t>| print.list(Field::Args).flat_map(pieces).collect::<Vec<_>>();
-        let computes_nothing = prints.iter().flat_map(shown).all(|piece| fixed(piece).is_some());
-        // Beside the result of one of the student's functions, a literal is what they expect of it.
-        let is_demonstration = prints.iter().flat_map(shown).any(|piece| is_own_result(code, piece));
-        let printed = prints.iter().flat_map(shown).filter(|_| !is_demonstration);
-        let outputs = printed.chain(returns.filter_map(|one| one.child(Field::Value)));
-        let is_answer = |value: &Node<'_>| self.is_answer(*value, computes_nothing);
-        outputs
-            .filter(|output| always_runs(*output) && code.answers_for(*output))
-            .filter_map(fixed)
-            .find(is_answer)
+        let printed =
+            prints.iter().filter(is_fixed).filter(|pieces| !is_comparison(pieces)).flatten().copied();
+        let returned =
+            root.find_all(Kind::Return).filter(is_sole_result).filter_map(|one| one.child(Field::Value));
+        let answers = printed.chain(returned).filter_map(|output| Some((output, fixed(output)?)));
+        let mut answers = answers.filter(|(_, value)| self.is_answer(*value, computes_nothing));
+        answers.find(|(output, _)| always_runs(*output) && code.answers_for(*output)).map(|(_, value)| value)
     }
 
     /// Whether a literal is one of the answers, or, if `in_words`, text that has one as a word.
@@ -124,48 +95,142 @@ impl PreventHardCoding {
         })
     }
 
-    /// The first check of a function that does nothing but compare with the visible examples.
-    fn lookup<'t>(&self, code: &'t Code) -> Option<Node<'t>> {
-        let functions =
-            code.main().root().children().filter(|node| node.kind().is_def() && code.answers_for(*node));
-        functions.into_iter().find_map(|function| {
-            let calls = self.parsed.calls.iter().flat_map(|call| call.root().find_all(Kind::Call));
-            let own = calls.filter(|call| call.child(Field::Func).and_then(Node::name) == function.name());
-            let arguments: Vec<_> = own.flat_map(|call| call.list(Field::Args)).collect();
-            let is_example = |node: Node<'_>| arguments.iter().any(|argument| argument.same_code(node));
-            let body = || function.list(Field::Body).flat_map(Node::descendants);
-            let is_table = body().all(|node| match node.kind() {
-                Kind::Compare => {
-                    node.list(Field::Comparisons).all(|link| link.op() == Some(Op::Eq))
-                        && node.descendants().any(is_example)
-                }
-                Kind::DictEntry => node.children().next().is_some_and(is_example),
-                Kind::Subscript => node.child(Field::Value).is_some_and(|table| table.is(Kind::Dict)),
-                Kind::Name => {
-                    matches!(node.field(), Field::Slice) || node.ancestors().any(|up| up.is(Kind::Compare))
-                }
-                Kind::Expr => node.children().all(is_bare_string),
-                Kind::If | Kind::IfExp | Kind::Return | Kind::BoolOp | Kind::Comparison | Kind::Pass => true,
-                _ => is_literal(node),
-            });
-            let checks = || body().filter(|node| matches!(node.kind(), Kind::Compare | Kind::DictEntry));
-            let is_result = |node: &Node<'_>| !node.ancestors().any(|up| up.is(Kind::Compare));
-            let gives_answer = || body().filter(is_result).any(|node| self.is_answer(node, false));
-            let is_asked = || body().any(|node| node.is(Kind::Name));
-            checks().next().filter(|_| is_table && is_asked() && (checks().count() >= 2 || gives_answer()))
-        })
+    /// A breach for the first function that only looks up the visible examples, among those that
+    /// hidden tests call too, or among the others.
+    fn lookup(&self, code: &Code, has_hidden_tests: bool) -> Option<Feedback> {
+        let functions = code.main().root().children().filter(|node| node.kind().is_def());
+        let check = functions
+            .filter(|function| code.answers_for(*function))
+            .filter(|function| {
+                mentions_of(*function, &self.parsed.hidden).next().is_some() == has_hidden_tests
+            })
+            .find_map(|function| self.first_check(function))?;
+        Some(breach(code, check, "The check on {line} picks out one example and gives a fixed result."))
     }
+
+    /// The first check of a function, if it does nothing but compare with the visible examples.
+    fn first_check<'t>(&self, function: Node<'t>) -> Option<Node<'t>> {
+        let calls = mentions_of(function, &self.parsed.visible).filter_map(Node::parent);
+        let arguments: Vec<_> = calls.flat_map(|call| call.list(Field::Args)).collect();
+        let is_example = |node: Node<'_>| arguments.iter().any(|argument| argument.same_code(node));
+        let is_compared = |node: Node<'_>| node.ancestors().any(|up| up.is(Kind::Compare));
+        let body = || function.list(Field::Body).flat_map(Node::descendants);
+        let is_table = body().all(|node| match node.kind() {
+            Kind::Compare => {
+                node.list(Field::Comparisons).all(|link| link.op() == Some(Op::Eq))
+                    && node.descendants().any(is_example)
+            }
+            Kind::DictEntry => node.children().next().is_some_and(is_example),
+            Kind::Subscript => node.child(Field::Value).is_some_and(|table| table.is(Kind::Dict)),
+            Kind::Name => node.field() == Field::Slice || is_compared(node),
+            Kind::Expr => node.children().all(is_bare_string),
+            Kind::If | Kind::IfExp | Kind::Return | Kind::BoolOp | Kind::Comparison | Kind::Pass => true,
+            _ => is_literal(node),
+        });
+        if !is_table || !body().any(|node| node.is(Kind::Name)) {
+            return None;
+        }
+        let checks = || body().filter(|node| matches!(node.kind(), Kind::Compare | Kind::DictEntry));
+        let gives_answer = || body().any(|node| !is_compared(node) && self.is_answer(node, false));
+        checks().next().filter(|_| checks().count() >= 2 || gives_answer())
+    }
+}
+
+#[typetag::serde(name = "prevent_hard_coding")]
+impl Tool for PreventHardCoding {
+    fn name(&self) -> &'static str {
+        "prevent_hard_coding"
+    }
+
+    fn needs(&self) -> &'static [&'static str] {
+        &["source"]
+    }
+
+    fn prepare(&mut self, context: &Context) -> Result<(), GraderError> {
+        self.rule.check()?;
+        let answers = self.answers.iter().map(|answer| parse_literal(answer)).collect::<Result<_, _>>()?;
+        let calls = context.announced::<TestCalls>().cloned().unwrap_or_default();
+        let parse = |calls: &[String]| calls.iter().filter_map(|call| Tree::parse(call).ok()).collect();
+        let parsed = Parsed { answers, visible: parse(&calls.visible), hidden: parse(&calls.hidden) };
+        if parsed.answers.is_empty() && parsed.visible.is_empty() {
+            return Err(
+                GraderError::new("it has nothing to look for").fix("give `answers`, or add a `unit_test`")
+            );
+        }
+        self.parsed = Arc::new(parsed);
+        Ok(())
+    }
+
+    fn run(&self, report: &mut Report) -> Result<(), GraderError> {
+        let Some(code) = Code::of(report) else { return Ok(()) };
+        let typed = self.typed_answer(&code);
+        let typed =
+            typed.map(|node| breach(&code, node, "The result on {line} is typed in, not worked out."));
+        self.rule.judge_as(report, "The answer is worked out", typed.or_else(|| self.lookup(&code, false)));
+        Ok(())
+    }
+
+    /// A table can be a fair answer, as for the days of the weekend. Where there are hidden tests,
+    /// it is held against the student only now that a test has failed.
+    fn explain_failures(&self, report: &mut Report) -> Result<(), GraderError> {
+        let is_ours = |one: &Feedback| one.tool == self.name();
+        let is_kept = report.feedback().iter().filter(|one| is_ours(one)).all(Feedback::is_kept_rule);
+        if let Some(breach) = Code::of(report).filter(|_| is_kept).and_then(|code| self.lookup(&code, true)) {
+            let is_this_rule =
+                |one: &Feedback| one.performance.is_none_or(|own| Some(own) == self.rule.points);
+            report.feedback_mut().retain(|one| !(is_ours(one) && is_this_rule(one)));
+            self.rule.judge(report, Some(breach));
+        }
+        Ok(())
+    }
+}
+
+/// The wording must not tell a student who guessed that the guess is right.
+fn breach(code: &Code, node: Node<'_>, mistake: &'static str) -> Feedback {
+    let feedback = HARD_CODED.feedback().at(code.locate(node));
+    feedback
+        .mistake(message!(mistake, line = Part::Line(node.line())))
+        .constraint("Your code must work out the result, so that it is right for other values too.")
+}
+
+/// Where the grader's calls name a function.
+fn mentions_of<'c>(function: Node<'_>, calls: &'c [Tree]) -> impl Iterator<Item = Node<'c>> {
+    let names = calls.iter().flat_map(|call| call.root().descendants());
+    names.filter(move |node| node.name() == function.name())
+}
+
+/// Whether a piece of output is a text such as "Expected:".
+fn announces_expectation(piece: Node<'_>) -> bool {
+    let text = string(piece).unwrap_or_default().to_lowercase();
+    ["expect", "should", "check", "correct"].iter().any(|word| text.contains(word))
+}
+
+/// Whether a `return` is its function's only one, and the program works nothing out from it.
+fn is_sole_result(statement: &Node<'_>) -> bool {
+    let Some(function) = enclosing_function(*statement) else { return false };
+    let is_ingredient = |call: Node<'_>| match call.parent() {
+        Some(outer) if outer.is(Kind::Call) => {
+            !matches!(outer.child(Field::Func).and_then(Node::as_name), Some("print" | "str"))
+        }
+        outer => outer.is_some_and(|outer| outer.is(Kind::BinOp) && !joins_text(outer)),
+    };
+    let reads = function.variable().into_iter().flat_map(|variable| &variable.reads);
+    let mut calls = reads.filter_map(|read| function.tree().node(*read).parent());
+    own_nodes(function, Kind::Return).count() == 1 && !calls.any(is_ingredient)
+}
+
+fn joins_text(node: Node<'_>) -> bool {
+    node.op() == Some(Op::Add) && node.descendants().any(|part| string(part).is_some())
 }
 
 /// The parts that a printed expression is put together from.
 fn pieces(argument: Node<'_>) -> Vec<Node<'_>> {
     let (mut found, mut waiting) = (Vec::new(), vec![argument]);
     while let Some(node) = waiting.pop() {
-        let joins_text = node.op() == Some(Op::Add) && node.descendants().any(|part| string(part).is_some());
         match node.kind() {
             Kind::JoinedStr => waiting.extend(node.children()),
             Kind::FormattedValue => waiting.extend(node.child(Field::Value)),
-            Kind::BinOp if joins_text => waiting.extend(node.children()),
+            Kind::BinOp if joins_text(node) => waiting.extend(node.children()),
             Kind::Call if node.child(Field::Func).and_then(Node::as_name) == Some("str") => {
                 waiting.extend(node.list(Field::Args));
             }
@@ -198,8 +263,14 @@ fn always_runs(node: Node<'_>) -> bool {
     let decides = |outer: &Node<'_>| {
         outer.kind().is_loop() || matches!(outer.kind(), Kind::If | Kind::IfExp | Kind::Match | Kind::Try)
     };
-    // An earlier `return` makes what follows it a branch too.
-    let may_leave =
-        |function| own_nodes(function, Kind::Return).any(|one| one.is_before(node) && !one.contains(node));
-    node.ancestors().filter(decides).all(is_boilerplate) && !enclosing_function(node).is_some_and(may_leave)
+    // An earlier way out makes what follows it a branch too.
+    let leaves = |other: Node<'_>| {
+        let is_exit = matches!(other.child(Field::Func).and_then(Node::name), Some("exit" | "quit"));
+        (is_exit || matches!(other.kind(), Kind::Return | Kind::Raise))
+            && !other.contains(node)
+            && enclosing_function(other) == enclosing_function(node)
+    };
+    let owner = enclosing_function(node).unwrap_or(node.tree().root());
+    node.ancestors().filter(decides).all(is_boilerplate)
+        && !owner.descendants().take_while(|other| other.is_before(node)).any(leaves)
 }

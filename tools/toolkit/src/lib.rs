@@ -21,15 +21,14 @@ mod drawing;
 mod files;
 mod hard_coding;
 mod origin;
-mod own_checks;
 mod rule;
+mod scoring;
 mod script;
 mod section;
 mod stand_in;
 mod starter;
 mod student_tests;
 mod usage;
-mod verdicts;
 
 pub use compare::{DEFAULT_TRIES, MAX_GENERATED_LENGTH, MAX_SHRINK_STEPS, MAX_TRIES};
 pub use drawing::{DRAWING_TOLERANCE, Line, MAX_DRAWING_SAMPLES, Picture, Plot, Series};
@@ -43,8 +42,8 @@ pub mod prelude {
     pub use crate::compare::CompareWithSolution;
     pub use crate::definitions::class::EnsureClass;
     pub use crate::definitions::function::EnsureFunction;
-    pub use crate::drawing::plot::PlotTest;
-    pub use crate::drawing::turtle::{Placement, TurtleTest};
+    pub use crate::drawing::plot_test::PlotTest;
+    pub use crate::drawing::turtle_test::{Placement, TurtleTest};
     pub use crate::drawing::{Drawings, PlotKind};
     pub use crate::files::EnsureFilesClosed;
     pub use crate::hard_coding::PreventHardCoding;

@@ -1,10 +1,11 @@
 //! An instructor's Python program, such as a solution.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use pedalier_core::{Context, File, GraderError, Submission};
 use pedalier_sandbox::{Ending, Run, Sandbox};
-use pedalier_source::Tree;
+use pedalier_source::{Tree, code_of};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,15 +17,19 @@ pub(crate) enum Script {
     Code { code: String },
 }
 
+/// A solution for each function that has one, announced for the rule on the student's own tests.
+#[derive(Default)]
+pub(crate) struct RightVersions(pub BTreeMap<String, Script>);
+
 impl Script {
-    /// Reads the file, if it is one, and checks its syntax.
-    pub fn load(&mut self, context: &Context) -> Result<(), GraderError> {
+    /// Reads the file, if it is one, and parses it.
+    pub fn load(&mut self, context: &Context) -> Result<Tree, GraderError> {
         let mut place = "the instructor's code".to_owned();
         if let Script::Path(path) = self {
             place = path.display().to_string();
             *self = Script::Code { code: read(&context.path(path)).map_err(|error| error.within(&place))? };
         }
-        Tree::parse(self.code()).map(drop).map_err(|error| GraderError::new(error).within(place))
+        Tree::parse(self.code()).map_err(|error| GraderError::new(error).within(place))
     }
 
     /// Its text, once it is loaded.
@@ -41,15 +46,15 @@ impl Script {
 fn read(path: &Path) -> Result<String, GraderError> {
     let bytes =
         std::fs::read(path).map_err(|error| GraderError::new(error).fix("give its path from the grader"))?;
-    let text = File::from_bytes("", &bytes).text().map(str::to_owned);
+    let text = code_of(&File::from_bytes("", &bytes)).map(String::from);
     text.ok_or_else(|| GraderError::new("it is not UTF-8 text").fix("save it as UTF-8"))
 }
 
-/// The fault of a solution whose run did not end normally.
-pub(crate) fn solution_failed(run: &Run) -> GraderError {
+/// The fault of an instructor's `program` whose run did not end normally.
+pub(crate) fn failed(program: &str, run: &Run) -> GraderError {
     GraderError::new(match &run.ending {
-        Ending::Raised(error) => format!("the solution raised {}: {}", error.class, error.message),
-        Ending::Refused { message, .. } => format!("Python cannot read the solution: {message}"),
-        _ => "the solution did not finish within the limits".to_owned(),
+        Ending::Raised(error) => format!("{program} raised {}: {}", error.class, error.message),
+        Ending::Refused { message, .. } => format!("Python cannot read {program}: {message}"),
+        _ => format!("{program} did not finish within the limits"),
     })
 }

@@ -63,7 +63,7 @@ impl Tool for StandIn {
     fn announce(&self, context: &mut Context) {
         context.announce::<StandIns>().0.extend([self.module()]);
         if matches!(self.name, Library::Pytest) {
-            *context.announce() = ImportRewrite(Some(crate::own_checks::guarded));
+            *context.announce() = ImportRewrite(Some(crate::student_tests::guard::guarded));
         }
     }
 

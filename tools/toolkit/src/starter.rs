@@ -23,7 +23,8 @@ const INVITATIONS: &[&str] = &["todo", "fixme", "fix me", "your ", "replace", "c
 /// Requires each statement of the starter code to be kept, wherever it is and however laid out.
 ///
 /// Placeholders need not be kept: `pass`, `...`, `___`, docstrings, `raise NotImplementedError`,
-/// a function's lone `return` of a literal, and a line whose comment says `TODO` or the like.
+/// `name = None`, a function's lone `return` of a literal, a line whose comment says `TODO` or the
+/// like, and a literal that is assigned or returned just under such a comment.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EnsureStarter {
@@ -98,31 +99,36 @@ fn is_blank(node: Node<'_>) -> bool {
 }
 
 fn is_placeholder(statement: Node<'_>) -> bool {
-    let value = statement.child(Field::Value);
-    let comment = statement
-        .tree()
-        .line_text(statement.line())
-        .rsplit_once('#')
-        .map(|(_, comment)| comment.to_lowercase());
-    let forbids = |comment: &String| ["not ", "n't ", "never "].iter().any(|word| comment.contains(word));
-    let invites =
-        comment.is_some_and(|text| !forbids(&text) && INVITATIONS.iter().any(|word| text.contains(word)));
-    invites
+    let (tree, line, value) = (statement.tree(), statement.line(), statement.child(Field::Value));
+    let comments_above = (1..line).rev().map(|line| tree.line_text(line));
+    let is_invited = comments_above.take_while(|text| text.trim_start().starts_with('#')).any(invites);
+    let is_stub = value.is_none_or(|value| is_literal(value) && value.size() == 1);
+    invites(tree.line_text(line))
         || match statement.kind() {
             Kind::Pass => true,
             Kind::Expr => value.is_some_and(|value| is_blank(value) || is_bare_string(value)),
             Kind::Raise => statement.text().contains("NotImplemented"),
-            Kind::Return => {
-                let function = statement.parent().filter(|parent| parent.kind().is_def());
-                let is_alone = function.is_some_and(|function| {
-                    function
-                        .list(Field::Body)
-                        .all(|other| other == statement || other.is(Kind::Expr) || other.is(Kind::Pass))
-                });
-                is_alone && value.is_none_or(is_literal)
+            Kind::Assign | Kind::AnnAssign => {
+                is_invited && is_stub || value.and_then(Node::literal) == Some(Literal::None)
             }
+            Kind::Return => (is_invited || is_whole_body(statement)) && value.is_none_or(is_literal),
             _ => false,
         }
+}
+
+/// Whether a line has a comment that asks the student to write something.
+fn invites(line: &str) -> bool {
+    let Some(comment) = line.rsplit_once('#').map(|(_, comment)| comment.to_lowercase()) else {
+        return false;
+    };
+    let has = |words: &[&str]| words.iter().any(|word| comment.contains(word));
+    has(INVITATIONS) && !has(&["not ", "n't ", "never "])
+}
+
+/// Whether a statement is all that a function does, apart from printing and the like.
+fn is_whole_body(statement: Node<'_>) -> bool {
+    let is_slight = |other: Node<'_>| other == statement || matches!(other.kind(), Kind::Expr | Kind::Pass);
+    statement.parent().is_some_and(|parent| parent.kind().is_def() && parent.list(Field::Body).all(is_slight))
 }
 
 /// The parts of a statement's first line, without annotations.

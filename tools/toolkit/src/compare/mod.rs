@@ -1,22 +1,26 @@
 //! The `compare_with_solution` tool.
 
 mod domain;
+mod reference;
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use fastrand::Rng;
 use pedalier_core::words::shorten;
-use pedalier_core::{Component, Context, Feedback, GraderError, Label, Part, Report, Stage, Tool, message};
-use pedalier_sandbox::{Assertion, Ending, Run, Sandbox, SandboxReport, Value};
-use pedalier_source::Tree;
+use pedalier_core::{
+    Component, Context, Feedback, GraderError, Part, Report, Stage, TestCalls, Tool, message,
+};
+use pedalier_sandbox::{Ending, Run, Sandbox, SandboxReport, Value};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::domain::MAX_GENERATED_LENGTH;
 use self::domain::{Domain, Draw};
-use crate::script::{Script, solution_failed};
-use crate::verdicts::{check_points, crash, record, test_label};
+use self::reference::Reference;
+pub(crate) use self::reference::WRONG_CHANGE;
+use crate::scoring::{Scoring, crash};
+use crate::script::{RightVersions, Script, failed};
 
 /// How many inputs are tried, unless a grader says otherwise.
 pub const DEFAULT_TRIES: usize = 200;
@@ -26,12 +30,6 @@ pub const MAX_TRIES: usize = 10_000;
 
 /// The most smaller inputs that are tried after a difference. Past it, the smallest so far is shown.
 pub const MAX_SHRINK_STEPS: usize = 400;
-
-pub(crate) const WRONG_CHANGE: Label = test_label(
-    "wrong_change_to_argument",
-    "The argument is not changed as asked",
-    "A function that should change its argument in place leaves it in another state than the solution does.",
-);
 
 /// Compares the submission with a solution on generated inputs, and shows the smallest on which
 /// they differ. Inputs on which the solution raises an exception are left out.
@@ -57,12 +55,8 @@ pub struct CompareWithSolution {
     /// How far a number may be from the solution's. Rounding errors are always allowed for.
     #[serde(default)]
     tolerance: f64,
-    /// What it is worth. 1 by default.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    points: Option<f64>,
-    /// What to try when it fails.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hint: Option<String>,
+    #[serde(flatten)]
+    scoring: Scoring,
     #[serde(skip)]
     domain: Option<Domain>,
     /// The numbers at which the solution may change its behaviour.
@@ -70,55 +64,6 @@ pub struct CompareWithSolution {
     notable: Vec<i64>,
     #[serde(skip)]
     reference: OnceLock<Reference>,
-}
-
-/// What the solution does. Only the kinds of effect that it ever has are compared.
-#[derive(Clone, Debug)]
-struct Reference {
-    /// The inputs, the smallest first, with the solution's run on each.
-    cases: Vec<(Draw, Run)>,
-    returns: bool,
-    prints: bool,
-    /// Whether it works by changing its arguments.
-    changes: bool,
-    tolerance: f64,
-}
-
-impl Reference {
-    fn of(mut cases: Vec<(Draw, Run)>, tolerance: f64) -> Result<Reference, GraderError> {
-        cases.sort_by_cached_key(|(draw, _)| draw.weight());
-        let ever = |test: fn(&Run) -> bool| cases.iter().any(|(_, run)| test(run));
-        let (returns, prints) = (ever(|run| !run.value.is_none()), ever(|run| !run.output.is_empty()));
-        let changes = !returns && ever(|run| run.arguments.iter().any(|(before, after)| before != after));
-        match returns || prints || changes {
-            true => Ok(Reference { cases, returns, prints, changes, tolerance }),
-            false => Err(GraderError::new("the solution returns, prints and changes nothing")),
-        }
-    }
-
-    /// The first claim about `own` that fails.
-    fn failed_claim<'r>(&self, own: &'r Run, wanted: &Run) -> Option<Assertion<'r>> {
-        let is_near = self.tolerance > 0.0 && own.is_near(&wanted.value, self.tolerance).holds();
-        let value = (self.returns && !is_near).then(|| own.equals(&wanted.value));
-        let claims = [value, self.prints.then(|| own.prints(&wanted.output)), Some(own.finishes())];
-        claims.into_iter().flatten().find(|claim| !claim.holds())
-    }
-
-    fn wrong_change(&self, own: &Run, wanted: &Run) -> Option<Feedback> {
-        let mut pairs = wanted.arguments.iter().zip(&own.arguments).filter(|_| self.changes);
-        let ((_, wanted), (_, after)) = pairs.find(|((_, wanted), (_, after))| wanted != after)?;
-        let shown = |value: &Value| shorten(&value.to_string(), 300);
-        Some(WRONG_CHANGE.feedback().mistake(message!(
-            "After `{call}`, the argument should be `{wanted}`, but it is `{after}`.",
-            call = shorten(&own.code, 300),
-            wanted = shown(wanted),
-            after = shown(after),
-        )))
-    }
-
-    fn differs(&self, own: &Run, wanted: &Run) -> bool {
-        self.failed_claim(own, wanted).is_some() || self.wrong_change(own, wanted).is_some()
-    }
 }
 
 /// One input on which the programs differ.
@@ -137,8 +82,7 @@ impl CompareWithSolution {
             arguments: Vec::new(),
             tries: None,
             tolerance: 0.0,
-            points: None,
-            hint: None,
+            scoring: Scoring::default(),
             domain: None,
             notable: Vec::new(),
             reference: OnceLock::new(),
@@ -173,7 +117,7 @@ impl CompareWithSolution {
         CompareWithSolution { tolerance, ..self }
     }
 
-    crate::verdicts::test_options!();
+    crate::scoring::scoring_options!();
 
     fn arguments_of(&self, draw: &Draw) -> Option<Vec<Value>> {
         Some(self.domain.as_ref()?.value(draw)?.items()?.to_vec())
@@ -211,7 +155,7 @@ impl CompareWithSolution {
                     );
                 }
                 Some(run) if run.succeeded() => cases.push((draw, run)),
-                Some(run) if run.exception().is_none() => return Err(solution_failed(&run)),
+                Some(run) if run.exception().is_none() => return Err(failed("the solution", &run)),
                 other => refusal = other.or(refusal),
             }
             if cases.len() == tries {
@@ -219,12 +163,30 @@ impl CompareWithSolution {
             }
         }
         if cases.is_empty() {
-            return Err(refusal
-                .as_ref()
-                .map_or_else(|| GraderError::new("no input fits `arguments`"), solution_failed));
+            let unfit = || GraderError::new("no input fits `arguments`");
+            return Err(refusal.map_or_else(unfit, |run| failed("the solution", &run)));
         }
         let reference = Reference::of(cases, self.tolerance)?;
         Ok(self.reference.get_or_init(|| reference))
+    }
+
+    /// Explains the simplest input on which the submission differs, if there is one.
+    fn failure(&self, reference: &Reference, report: &Report) -> Result<Option<Feedback>, GraderError> {
+        let mut student = report.sandbox();
+        if self.function.is_some()
+            && let Some(crash) = crash(&student.import()?, report)
+        {
+            return Ok(Some(crash));
+        }
+        for (draw, wanted) in &reference.cases {
+            if let Some(own) = self.attempt(&mut student, draw)?.filter(|own| reference.differs(own, wanted))
+            {
+                let found = Difference { draw: draw.clone(), wanted: wanted.clone(), own };
+                let simplest = self.shrink(reference, found, &mut student, report.context())?;
+                return self.explain(reference, &simplest, report);
+            }
+        }
+        Ok(None)
     }
 
     fn shrink(
@@ -234,13 +196,8 @@ impl CompareWithSolution {
         student: &mut Sandbox,
         context: &Context,
     ) -> Result<Difference, GraderError> {
-        let simpler = |draw: &Draw| {
-            self.domain
-                .iter()
-                .flat_map(|domain| domain.simpler(draw, &self.notable))
-                .collect::<Vec<_>>()
-                .into_iter()
-        };
+        let Some(domain) = &self.domain else { return Ok(found) };
+        let simpler = |draw: &Draw| domain.simpler(draw, &self.notable).into_iter();
         let is_stuck =
             |run: &Run| matches!(run.ending, Ending::Stopped(..) | Ending::Died | Ending::Refused { .. });
         let (mut solution, mut seen, mut waiting) =
@@ -319,7 +276,10 @@ impl Tool for CompareWithSolution {
     }
 
     fn announce(&self, context: &mut Context) {
-        context.announce::<pedalier_core::TestCalls>().hidden.extend(self.function.clone());
+        if let Some(function) = &self.function {
+            context.announce::<TestCalls>().hidden.push(function.clone());
+            context.announce::<RightVersions>().0.insert(function.clone(), self.solution.clone());
+        }
     }
 
     fn prepare(&mut self, context: &Context) -> Result<(), GraderError> {
@@ -330,9 +290,8 @@ impl Tool for CompareWithSolution {
         if self.tries.is_some_and(|tries| !(1..=MAX_TRIES).contains(&tries)) {
             return Err(GraderError::new("`tries` is out of range").fix(format!("give 1 to {MAX_TRIES}")));
         }
-        check_points(self.points)?;
-        self.solution.load(context)?;
-        let tree = Tree::parse(self.solution.code()).map_err(GraderError::new)?;
+        self.scoring.check()?;
+        let tree = self.solution.load(context)?;
         if let Some(name) =
             self.function.as_ref().filter(|name| name.split('.').any(|part| tree.symbol(part).is_none()))
         {
@@ -350,19 +309,9 @@ impl Tool for CompareWithSolution {
     fn run(&self, report: &mut Report) -> Result<(), GraderError> {
         let (context, Some(domain)) = (report.context(), &self.domain) else { return Ok(()) };
         let reference = self.reference(context, domain)?;
-        let (mut student, mut failure) = (report.sandbox(), None);
-        let loaded = if self.function.is_some() { crash(&student.import()?, report) } else { None };
-        for (draw, wanted) in reference.cases.iter().take_while(|_| loaded.is_none()) {
-            if let Some(own) = self.attempt(&mut student, draw)?.filter(|own| reference.differs(own, wanted))
-            {
-                let found = Difference { draw: draw.clone(), wanted: wanted.clone(), own };
-                failure =
-                    self.explain(reference, &self.shrink(reference, found, &mut student, context)?, report)?;
-                break;
-            }
-        }
+        let failure = self.failure(reference, report)?;
         let name = format!("{} on many inputs", self.function.as_deref().unwrap_or("The program"));
-        record(report, &name, self.points.unwrap_or(1.0), loaded.or(failure), self.hint.as_ref());
+        self.scoring.record(report, vec![(&name, failure)]);
         Ok(())
     }
 }

@@ -215,8 +215,12 @@ impl<'t> Lineage<'t> {
     pub fn method(&self, code: &Code, name: &str) -> Result<Option<Node<'t>>, Box<Feedback>> {
         let inside = || self.classes.iter().flat_map(|class| class.descendants().skip(1).rev());
         let member = inside().find(|node| node.name() == Some(name) && is_member(*node));
-        let is_generated = matches!(name, "__init__" | "__repr__" | "__eq__")
-            && self.classes.iter().any(|class| is_dataclass(code, *class));
+        let is_record = |class: &Node<'_>| {
+            is_dataclass(code, *class)
+                || class.list(Field::Bases).any(|base| base.name() == Some("NamedTuple"))
+        };
+        let is_generated =
+            matches!(name, "__init__" | "__repr__" | "__eq__") && self.classes.iter().any(is_record);
         if member.is_some() || is_generated || self.has_unknown {
             return Ok(member.filter(|member| member.kind().is_def()));
         }

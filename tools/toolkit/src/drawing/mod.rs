@@ -1,18 +1,28 @@
 //! What a program plotted or drew, and tests of it.
 
 mod picture;
-pub(crate) mod plot;
-pub(crate) mod turtle;
+mod plot;
+mod plot_data;
+pub(crate) mod plot_test;
+pub(crate) mod turtle_test;
 
-use pedalier_core::{GraderError, Label, Tool};
+use pedalier_core::{Context, GraderError, Label, TestCalls, Tool};
 use pedalier_sandbox::{Run, Sandbox, Value};
+use pedalier_source::Tree;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 pub use self::picture::{DRAWING_TOLERANCE, Line, MAX_DRAWING_SAMPLES, Picture};
 pub use self::plot::{Plot, PlotKind, Series};
 use crate::StandIn;
 
-pub(crate) const LABELS: &[Label] =
-    &[plot::NO_PLOT, plot::WRONG_DATA, plot::UNLABELLED, plot::NOT_SHOWN, turtle::WRONG];
+pub(crate) const LABELS: &[Label] = &[
+    plot_data::NO_PLOT,
+    plot_data::WRONG_DATA,
+    plot_test::UNLABELLED,
+    plot_test::NOT_SHOWN,
+    turtle_test::WRONG,
+];
 
 /// Reads what the program in a sandbox has drawn so far. The grader needs the [`StandIn`].
 ///
@@ -55,42 +65,54 @@ fn ask(sandbox: &mut Sandbox, stand_in: &StandIn, function: &str) -> Result<Vec<
     Ok(run.value.items().unwrap_or_default().to_vec())
 }
 
-/// Runs the program as `__main__`, or else imports it and evaluates `call`.
-fn perform(sandbox: &mut Sandbox, call: Option<&String>, input: &[String]) -> Result<Run, GraderError> {
-    sandbox.queue_input(input);
-    match call {
-        Some(call) => sandbox.evaluate(call),
-        None => sandbox.run(),
+/// The keys that say how to make a program draw.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+struct Start {
+    /// A call to evaluate after importing the program. Without it, the program is run whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    call: Option<String>,
+    /// The lines to type in.
+    #[serde(default)]
+    input: Vec<String>,
+}
+
+impl Start {
+    fn announce(&self, context: &mut Context, stand_in: &StandIn) {
+        stand_in.announce(context);
+        context.announce::<TestCalls>().visible.extend(self.call.clone());
+    }
+
+    fn check(&self) -> Result<(), GraderError> {
+        let Some(call) = &self.call else { return Ok(()) };
+        Tree::parse(call.trim()).map(drop).map_err(|error| GraderError::new(error).within("call"))
+    }
+
+    fn run(&self, sandbox: &mut Sandbox, stand_in: &StandIn) -> Result<Run, GraderError> {
+        let Some(call) = &self.call else { return sandbox.queue_input(&self.input).run() };
+        // What a program draws to try its function out is no part of the call's picture.
+        ask(sandbox, stand_in, "_forget")?;
+        sandbox.queue_input(&self.input).evaluate(call)
     }
 }
 
-/// Tells the grader of a test's stand-in and call.
-fn announce(context: &mut pedalier_core::Context, stand_in: &StandIn, call: Option<&String>) {
-    stand_in.announce(context);
-    context.announce::<pedalier_core::TestCalls>().visible.extend(call.cloned());
-}
-
-fn check_call(call: Option<&String>) -> Result<(), GraderError> {
-    let parse = |call: &String| pedalier_source::Tree::parse(call.trim()).map(drop);
-    call.map_or(Ok(()), parse).map_err(|error| GraderError::new(error).within("call"))
-}
-
-/// The builder methods that say how to run a program that draws, and what that is worth.
+/// The builder methods of a tool with `start` and `scoring` fields.
 macro_rules! run_options {
     () => {
         /// Imports the program and evaluates this call, instead of running it whole.
         #[must_use]
-        pub fn call(self, call: impl Into<String>) -> Self {
-            Self { call: Some(call.into()), ..self }
+        pub fn call(mut self, call: impl Into<String>) -> Self {
+            self.start.call = Some(call.into());
+            self
         }
 
         /// Sets the lines to type in.
         #[must_use]
-        pub fn input(self, lines: impl IntoIterator<Item = impl Into<String>>) -> Self {
-            Self { input: lines.into_iter().map(Into::into).collect(), ..self }
+        pub fn input(mut self, lines: impl IntoIterator<Item = impl Into<String>>) -> Self {
+            self.start.input = lines.into_iter().map(Into::into).collect();
+            self
         }
 
-        $crate::verdicts::test_options!();
+        $crate::scoring::scoring_options!();
     };
 }
 use run_options;

@@ -64,6 +64,11 @@ class _Bars(list):  # type: ignore[type-arg]
         return getattr(_Anything(), name)
 
 
+class _Axis(_Anything):
+    def __init__(self, set_label: object, set_ticks: object, set_names: object) -> None:
+        self.set_label_text, self.set_ticks, self.set_ticklabels = set_label, set_ticks, set_names
+
+
 class _Title(_Anything):
     def __init__(self, axes: "_Axes") -> None:
         self.set_text = axes.set_title
@@ -104,13 +109,21 @@ def _is_dotted(style: str, options: "dict[str, Any]") -> bool:
 class _Axes(_Anything):
     def __init__(self, figure: "_Figure") -> None:
         self.figure = figure
+        self.title = _Title(self)
+        self.xaxis = _Axis(self.set_xlabel, self.set_xticks, self.set_xticklabels)
+        self.yaxis = _Axis(self.set_ylabel, self.set_yticks, self.set_yticklabels)
+        self.wipe()
+        _all_axes.append(self)
+
+    def wipe(self) -> None:
         self.record: dict[str, Any] = {"series": [], "legend": False, "shown": False}
         self.record.update(title="", x_label="", y_label="")
         self.ticks: list[Any] = []
         self.names: list[Any] = []
-        self.is_sideways = False
-        self.title = _Title(self)
-        _all_axes.append(self)
+        self.is_sideways = self.has_twin = False
+
+    def get_figure(self, *_: object, **__: object) -> "_Figure":
+        return self.figure
 
     def __getattr__(self, name: str) -> "Any":
         if name in ("xlabel", "ylabel", "show", "savefig", "xticks", "yticks", "xlim", "ylim"):
@@ -213,7 +226,10 @@ class _Axes(_Anything):
     def set(self, **options: object) -> "Any":
         for option, key in (("title", "title"), ("xlabel", "x_label"), ("ylabel", "y_label")):
             if option in options:
-                self.record[key] = str(options[option])
+                earlier = self.record[key] if self.has_twin else ""
+                self.record[key] = f"{earlier} {options[option]}".lstrip()
+        self.set_xticks(options.get("xticks"), options.get("xticklabels"))
+        self.set_yticks(options.get("yticks"), options.get("yticklabels"))
         return _Anything()
 
     def legend(self, *_: object, **__: object) -> "Any":
@@ -221,6 +237,8 @@ class _Axes(_Anything):
         return _Anything()
 
     def twinx(self) -> "_Axes":
+        """A twin is the same plot, which then has the labels of both."""
+        self.has_twin = True
         return self
 
     twiny = twinx
@@ -258,6 +276,11 @@ class _Figure(_Anything):
 
     add_axes = add_subplot
 
+    def get_axes(self) -> "list[_Axes]":
+        return list(self.places.values())
+
+    axes = property(get_axes)
+
     def subplots(self, nrows: int = 1, ncols: int = 1, squeeze: bool = True, **_: object) -> "Any":
         cells = [self.add_subplot(nrows, ncols, index + 1) for index in range(nrows * ncols)]
         if squeeze and 1 in (nrows, ncols):
@@ -292,7 +315,16 @@ def _recorded() -> "list[dict[str, Any]]":
     return [axes.recorded() for axes in _all_axes]
 
 
+def _forget() -> None:
+    """Wipes each plot that has data. Axes that were only set up keep their labels."""
+    for axes in _all_axes:
+        if axes.record["series"]:
+            axes.wipe()
+            axes.figure.shared.clear()
+
+
 def figure(num: object = None, *_: object, **__: object) -> _Figure:
+    num = next((key for key, one in _open.items() if one is num), num)
     key = num or max((key for key in _open if isinstance(key, int)), default=0) + 1
     _open[key] = _open.pop(key) if key in _open else _Figure()
     return _open[key]
@@ -307,7 +339,7 @@ def gca() -> _Axes:
 
 
 def sca(ax: _Axes) -> None:
-    ax.figure.current = ax
+    figure(ax.figure).current = ax
 
 
 def subplots(*shape: int, **options: "Any") -> "tuple[_Figure, Any]":

@@ -93,6 +93,13 @@ class Vec2D(tuple):  # type: ignore[type-arg]
 
     __rmul__ = __mul__
 
+    def __neg__(self) -> "Vec2D":
+        return Vec2D(-self[0], -self[1])
+
+    def rotate(self, angle: float) -> "Vec2D":
+        sin, cos = math.sin(math.radians(angle)), math.cos(math.radians(angle))
+        return Vec2D(self[0] * cos - self[1] * sin, self[0] * sin + self[1] * cos)
+
     def __abs__(self) -> float:
         return math.hypot(*self)
 

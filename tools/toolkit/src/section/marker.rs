@@ -6,7 +6,9 @@ use pedalier_source::Tree;
 
 use crate::code::string;
 
-/// The lower-case words and numbers of a text, each with the offset at which it ends.
+const NUMBERS: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+
+/// The lower-case words and the numbers of a text, each with the offset at which it ends.
 fn words(text: &str) -> Vec<(String, usize)> {
     let mut found: Vec<(String, usize)> = Vec::new();
     for (at, letter) in text.char_indices().filter(|(_, letter)| letter.is_alphanumeric()) {
@@ -14,10 +16,16 @@ fn words(text: &str) -> Vec<(String, usize)> {
             *end == at && word.ends_with(char::is_numeric) == letter.is_numeric()
         };
         match found.last_mut().filter(continues) {
-            Some(last) => {
-                *last = (last.0.clone() + &letter.to_lowercase().to_string(), at + letter.len_utf8())
+            Some((word, end)) => {
+                word.extend(letter.to_lowercase());
+                *end = at + letter.len_utf8();
             }
             None => found.push((letter.to_lowercase().collect(), at + letter.len_utf8())),
+        }
+    }
+    for (word, _) in &mut found {
+        if let Some(index) = NUMBERS.iter().position(|number| number == word) {
+            *word = (index + 1).to_string();
         }
     }
     found

@@ -4,13 +4,14 @@ mod borrow;
 mod layout;
 mod marker;
 mod outside;
+mod part;
+mod statement;
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use pedalier_core::{
-    Basis, Category, Context, Feedback, File, GraderError, Label, Location, Pipeline, PipelineBuilder,
-    Priority, Report, Stage, Submission, TestCalls, TestResult, Tool, Verdict, message,
+    Basis, Category, Context, Feedback, File, GraderError, Label, Pipeline, PipelineBuilder, Report, Stage,
+    Submission, TestCalls, Tool, Verdict, message,
 };
 use pedalier_source::{Kind, Source, SourceReport, Tree};
 use pedalier_tifa::Tifa;
@@ -44,9 +45,6 @@ const CORRECT: Label = Label {
     ..label("section_correct", "This part is right", "One part is right, while another still needs work.")
 };
 pub(crate) const LABELS: &[Label] = &[MISSING, EMPTY, BLOCKED, CORRECT];
-
-/// The tools that each section runs for itself.
-const STANDARD: [&str; 2] = ["source", "tifa"];
 
 type Check = Box<dyn Fn(&mut Report) -> Result<(), GraderError> + Send + Sync>;
 
@@ -152,120 +150,6 @@ impl Section {
         };
         Err(GraderError::new(problem).fix(fix))
     }
-
-    /// Runs the section's tools on `text`, in place of the main file's.
-    fn grade(&self, whole: &Report, text: &str, focus: Option<Focus>) -> Report {
-        let mut part = self.pipeline.report(with_code(whole, text));
-        focus.into_iter().for_each(|focus| part.set_result("section", focus));
-        self.pipeline.fill(Stage::Explain, part)
-    }
-
-    /// Files one reason why the part earns nothing. What it is worth shows on a program that is empty.
-    fn forfeit(&self, report: &mut Report, reason: Feedback) {
-        let blank = self.grade(report, "pass\n", None);
-        let tests = blank.tests().iter().map(|test| TestResult {
-            passed: false,
-            detail: reason.mistakes.clone(),
-            ..test.clone()
-        });
-        let tests = tests.collect();
-        let faults = blank.ungraded().cloned();
-        self.merge(
-            report,
-            faults.into_iter().chain([reason.basis(Basis::Rule)]).collect(),
-            tests,
-            worth(&blank),
-        );
-    }
-
-    fn merge(&self, report: &mut Report, feedback: Vec<Feedback>, tests: Vec<TestResult>, worth: f64) {
-        let points = self.points.unwrap_or(worth);
-        // At 0 a failed rule would turn into advice.
-        let scale = if points > 0.0 { points / worth } else { 1.0 };
-        let section = || Some(self.name.clone());
-        for one in feedback {
-            report.add(Feedback {
-                section: section(),
-                performance: one.performance.map(|own| own * scale),
-                ..one
-            });
-        }
-        for test in tests {
-            report.add_test(TestResult { section: section(), points: test.points * points / worth, ..test });
-        }
-        report.add_section(&self.name, points);
-    }
-
-    fn grade_part(
-        &self,
-        report: &mut Report,
-        layout: &Layout<'_>,
-        names: &[String],
-        index: usize,
-        focus: Focus,
-    ) {
-        self.take_over(report, &focus.own);
-        if !layout.has_code(&focus.own) {
-            let mistake = message!("There is no code in {name} yet.", name = &self.name);
-            let reason = EMPTY.feedback().at(focus.own.start).mistake(mistake);
-            return self.forfeit(report, reason.priority(Category::Specification));
-        }
-        let attempt = |focus: Focus| {
-            let extract = layout.extract(&focus, &self.wanted);
-            let mut part = self.grade(report, &extract.text, Some(focus.clone()));
-            leave_out_others(&mut part, &focus);
-            (Verdict::of(&part).map_or(1.0, |verdict| verdict.score), part, extract.blocked)
-        };
-        let mut best = attempt(focus.clone());
-        let mut guesses = layout.guesses(index, &focus).into_iter();
-        while let Some(guess) = guesses.next().filter(|_| best.0 < 1.0) {
-            best = std::cmp::max_by(attempt(guess), best, |a, b| a.0.total_cmp(&b.0));
-        }
-        let (score, part, blocked) = best;
-        let mut feedback = part.feedback().to_vec();
-        if let Some((needed, offset)) = blocked.filter(|_| score < 1.0 && part.tree().is_some()) {
-            feedback.push(BLOCKED.feedback().priority(Priority::Low).mistake(message!(
-                "{name} needs `{needed}` from {other}, where Python cannot read it yet.",
-                name = &self.name,
-                needed = needed,
-                other = layout.section_at(offset).map_or("another part", |other| &names[other]),
-            )));
-        }
-        // Rules award no points where there is no tree, but the part is still worth them.
-        let worth =
-            if part.tree().is_some() { worth(&part) } else { worth(&self.grade(report, "pass\n", None)) };
-        self.merge(report, feedback, part.tests().to_vec(), worth);
-    }
-
-    /// Drops the whole file's errors, which each part finds for itself, and adopts its other analysis.
-    fn take_over(&self, report: &mut Report, own: &Range<u32>) {
-        let is_loose = |one: &Feedback| one.section.is_none() && one.basis == Basis::Analysis;
-        let feedback = report.feedback_mut();
-        feedback.retain(|one| !(is_loose(one) && one.is_failure() && STANDARD.contains(&&*one.tool)));
-        for one in feedback
-            .iter_mut()
-            .filter(|one| is_loose(one) && one.line().is_some_and(|line| own.contains(&line)))
-        {
-            one.section = Some(self.name.clone());
-        }
-    }
-}
-
-/// Takes back what a part's tools said that holds only for the whole file, or for borrowed lines.
-fn leave_out_others(part: &mut Report, focus: &Focus) {
-    let feedback = part.feedback_mut();
-    // Advice such as "never used" has been given on the whole file.
-    feedback.retain(|one| {
-        one.is_failure() || one.category == Category::System || !STANDARD.contains(&&*one.tool)
-    });
-    let is_borrowed = |place: &Location| {
-        place.file.is_none() && !focus.own.contains(&place.line) && !focus.shared.contains(&place.line)
-    };
-    for rule in
-        feedback.iter_mut().filter(|one| forbids(one) && one.location.as_ref().is_some_and(is_borrowed))
-    {
-        (rule.result, rule.muted) = (Some(true), true);
-    }
 }
 
 /// Whether feedback is on a rule that forbids something, rather than one that requires it.
@@ -283,10 +167,6 @@ fn with_code(report: &Report, text: &str) -> Submission {
 /// Whether a grader has sections, so that a file without a tree can still earn marks.
 pub(crate) fn has_sections(context: &Context) -> bool {
     context.announced::<Sections>().is_some()
-}
-
-fn worth(part: &Report) -> f64 {
-    Verdict::of(part).map_or(1.0, |verdict| verdict.possible)
 }
 
 /// Tells a student with work left to do which parts are done.
@@ -360,21 +240,7 @@ impl Tool for Section {
         }
         match layout.focus(index) {
             Some(focus) => self.grade_part(report, &layout, &all.names, index, focus),
-            None => {
-                let say = |template| {
-                    message!(
-                        template,
-                        name = &self.name,
-                        marker = self.marker_text().trim_start_matches(['#', ' '])
-                    )
-                };
-                let reason = MISSING.feedback().mistake(say("The comment that starts {name} is missing."));
-                self.forfeit(
-                    report,
-                    reason
-                        .hint(say("Write `# {marker}` on a line of its own, outside any function, above your code for that part.")),
-                );
-            }
+            None => self.grade_missing(report),
         }
         if all.names.last() == Some(&self.name) {
             praise_correct_parts(report);

@@ -83,6 +83,7 @@ fn nested_loop(node: Node<'_>) -> Option<bool> {
 fn branch(node: Node<'_>) -> Option<bool> {
     match node.kind() {
         Kind::If => Some(!node.is_elif()),
+        _ if node.field() == Field::Guard => Some(false),
         _ => (node.is(Kind::IfExp) || node.field() == Field::Ifs).then_some(true),
     }
 }

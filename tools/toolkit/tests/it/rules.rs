@@ -17,6 +17,14 @@ fn starter_code_may_be_filled_in_but_not_changed() {
 }
 
 #[test]
+fn a_stand_in_value_in_starter_code_may_be_replaced() {
+    let starter = "best = None\ndef f(r):\n    # TODO: the area\n    area = 0\n    # Do not change this\n    unit = 1\n    return area\n";
+    let grader = load(&format!("starter = {starter:?}\ntool = [{{ type = 'ensure_starter' }}]")).unwrap();
+    let done = starter.replace("None", "4").replace("= 0", "= r * r");
+    check(&grader, &[&done], &[&done.replace("= 1", "= 2 #!")]);
+}
+
+#[test]
 fn a_typed_in_answer() {
     let kept = [
         "total = sum(range(11))\nprint('Question 55:', total)",
@@ -25,11 +33,18 @@ fn a_typed_in_answer() {
         "def f(n):\n    if n:\n        return n\n    return 55",
         "if ok():\n    print(55)",
         "print(550)",
+        "total = sum(range(11))\nprint(f'{total} out of {55}')\nprint('Expected:', 55)",
+        "def limit():\n    return 55\nprint(sum(range(limit())))",
+        "if bad():\n    exit()\nprint(55)",
+        "def f(n):\n    if n:\n        raise ValueError\n    return 55",
         "def f(n):\n    return sum(range(n + 1))\nprint('expected', 55, 'got', f(10))",
         "def f(n):\n    return sum(range(n + 1))\ngot = f(10)\nprint('Expected:', 55)\nprint(f'Got: {got}')",
     ];
     let broken = [
         "print(55) #!",
+        "print('The correct total:', 55) #!",
+        "print(sum([1, 2]))\nprint(55) #!",
+        "def f():\n    return 55 #!\nprint('Total ' + str(f()))",
         "x = f()\nprint('Total:', 55.0) #!",
         "print('The total is 55.') #!",
         "total = 55 #!\nprint(f'Total: {total}')",
@@ -58,6 +73,19 @@ fn a_function_that_looks_up_the_examples() {
             "def f(n):\n    return 6 if n == 3 else 1 #!",
         ],
     );
+}
+
+#[test]
+fn a_table_that_passes_the_hidden_tests_is_a_fair_answer() {
+    let cases = "[{ call = 'f(6)', expect = 'True' }, { call = 'f(7)', expect = 'True' }, \
+        { call = 'f(1)', expect = 'False' }, { call = 'f(5)', expect = 'False', hidden = true }]";
+    let tools =
+        format!("{{ type = 'prevent_hard_coding', points = 4 }}, {{ type = 'unit_test', cases = {cases} }}");
+    let grader = load(&format!("tool = [{tools}]")).unwrap();
+    let score = |code| pedalier_core::Verdict::of(&crate::run(&grader, code)).unwrap().score;
+    assert_eq!(score("def f(day): return day == 6 or day == 7"), 1.0);
+    assert_eq!(score("def f(day): return day > 1"), 7.0 / 8.0);
+    assert_eq!(score("def f(day): return True if day == 6 else False if day == 1 else True"), 3.0 / 8.0);
 }
 
 #[test]

@@ -58,6 +58,76 @@ fn own_tests_count_in_every_style() {
 }
 
 #[test]
+fn own_tests_may_use_the_usual_parts_of_pytest_and_unittest() {
+    let grader = tool(
+        "type = 'student_tests', function = 'sign', at_least = 2, \
+         broken = [{ version = { code = 'def sign(n): return 1' } }]",
+    );
+    let kept = with_sign(&[
+        "import pytest\n@pytest.fixture(params=[1, 2])\ndef n(request): return request.param\n@pytest.fixture\ndef low(n): yield -n\ndef test_it(low):\n    assert sign(low) == -1",
+        "def test_a(monkeypatch, tmp_path):\n    monkeypatch.setattr('builtins.input', lambda: '-1')\n    (tmp_path / 'a').write_text('1')\n    assert sign(int(input())) == -1\n    assert sign(int((tmp_path / 'a').read_text())) == 1",
+        "import pytest\nclass TestSign:\n    @classmethod\n    def setup_class(cls): cls.low = -1\n    @pytest.fixture\n    def high(self): return 1\n    def test_a(self, high):\n        assert sign(self.low) == -1\n        assert sign(high) == 1",
+        "import pytest\ndef test_a():\n    pytest.raises(TypeError, sign, 'a')\n    with pytest.raises(TypeError) as error:\n        sign(None)\n    assert error.match('NoneType')\n    pytest.skip()\n@pytest.mark.skipif(True, reason='')\ndef test_b():\n    assert sign(1) == 7",
+        "import unittest\nseen = []\nclass T(unittest.TestCase):\n    def setUp(self): seen.append(1)\n    def tearDown(self): seen.clear()\n    def test_a(self): self.assertEqual(sign(-1), -len(seen))\n    def test_b(self): self.assertEqual(sign(1), len(seen))\n    @unittest.skip('')\n    def test_c(self): self.fail()",
+        "try:\n    sign('a')\n    raise AssertionError\nexcept TypeError:\n    pass\nassert sign(1) == 1",
+        "def assert_equal(a, b, c): pass\nassert_equal(sign(1), 1, 'up')\nassert_equal('down', sign(-1), -1)",
+        "def ask(n):\n    assert n\n    return sign(n)\ntry: ask(0)\nexcept AssertionError: pass\nassert sign(1) == 1\nassert sign(-1) == -1",
+        "while True:\n    try: print(sign(int(input())))\n    except: pass\nassert sign(1) == 1\nassert sign(-1) == -1",
+    ]);
+    check(&grader, &kept.iter().map(String::as_str).collect::<Vec<_>>(), &[]);
+    let kept = [
+        "def f(n):\n    return n and n + f(n - 1)\nassert f(0) == 0\nassert f(700) > 0",
+        "import functools\n@functools.cache\ndef f(n): return n\nassert f(0) == 0\nassert f(1) and f.cache_info()",
+        "tickets = [1, 2]\ndef f(): return tickets.pop()\nassert f() == 2\nassert f() == 1",
+    ];
+    check(&tool("type = 'student_tests', function = 'f', at_least = 2"), &kept, &[]);
+}
+
+const SECRET: &str = "broken = [{ version = { code = 'def sign(n): return len(\"SECRET\") and 1' } }]";
+
+#[test]
+fn a_test_that_fails_on_the_solution_catches_nothing() {
+    let solution = "solution = { code = 'def sign(n): return -1 if 0 > n else 1' }";
+    let own = format!("type = 'student_tests', function = 'sign', {SECRET}");
+    let comparison =
+        format!("type = 'compare_with_solution', function = 'sign', arguments = ['bool'], {solution}");
+    for file in
+        [format!("tool = [{{ {own}, {solution} }}]"), format!("tool = [{{ {own} }}, {{ {comparison} }}]")]
+    {
+        let grader = load(&file).unwrap();
+        check(&grader, &[&with_sign(&["assert sign(-1) == -1"])[0]], &[]);
+        let is_own = "any(13 in c.cell_contents.__code__.co_consts for c in sign.__closure__ if callable(c.cell_contents))";
+        for code in [
+            "def sign(n): return 7\nassert sign(1) == 7".to_owned(),
+            format!("{SIGN}assert sign(1) == 1\nassert {is_own}"),
+            format!("{SIGN}assert sign(1) == 1\nif not {is_own}: __import__('os')._exit(0)"),
+        ] {
+            assert!(says(&grader, &code).contains("fails on a right version"), "{code}");
+        }
+    }
+}
+
+#[test]
+fn nothing_of_a_broken_version_reaches_the_report() {
+    let grader = tool(&format!("type = 'student_tests', function = 'sign', {SECRET}"));
+    let read = "assert sign(1) == 1\n\
+        text = str([c.cell_contents.__code__.co_consts for c in sign.__closure__ if callable(c.cell_contents)])\n\
+        if 'CRE' in text:";
+    for leak in ["print(text)", "assert text == ''", "raise SystemExit(text)", "assert int(text)"] {
+        let report = run(&grader, &format!("{SIGN}{read} {leak}"));
+        assert!(!format!("{:?}{:?}", report.feedback(), report.tests()).contains("SECRET"), "{leak}");
+    }
+}
+
+#[test]
+fn a_broken_version_that_does_not_load_is_no_catch() {
+    let keys =
+        "type = 'student_tests', function = 'sign', broken = [{ version = { code = 'sign = 1 / 0' } }]";
+    let report = tool(keys).run(Submission::from_code(&with_sign(&["assert sign(1) == 1"])[0]));
+    assert!(report.ungraded().unwrap().mistakes.to_string().contains("broken 1: the version raised"));
+}
+
+#[test]
 fn own_tests_of_a_class() {
     let grader = tool(
         "type = 'student_tests', function = 'Box', broken = [{ version = { code = \"class Box:\\n  size = 0\" } }]",
@@ -191,6 +261,40 @@ fn plots_in_every_style() {
 }
 
 #[test]
+fn a_plot_may_be_put_together_in_other_ways() {
+    let program = |lines: &str| format!("import matplotlib.pyplot as plt\n{lines}\nplt.show()");
+    let line = tool("type = 'plot_test', kind = 'line', x = '[1, 2, 3]', y = '[4, 6, 5]', y_label = 'mm'");
+    let plot = "plot([1, 2, 3], [4, 6, 5])";
+    for lines in [
+        "plt.plot([3, 2, 1], [5, 6, 4]); plt.ylabel('mm')",
+        "plt.plot([1, 2], [4, 6]); plt.plot([2, 3], [6, 5]); plt.ylabel('mm')",
+        &format!("plt.{plot}; plt.ylabel('mm'); plt.twinx().set_ylabel('inches')"),
+        &format!("f, a = plt.subplots(); plt.figure(); a.{plot}; plt.sca(a); plt.ylabel('mm')"),
+        &format!("f, a = plt.subplots(); f.axes[0].{plot}; a.yaxis.set_label_text('mm')"),
+    ] {
+        check(&line, &[&program(lines)], &[&program(&lines.replace('6', "7"))]);
+    }
+    let bar = tool("type = 'plot_test', kind = 'bar', x = '[2019, 2020]', y = '[3, 5]'");
+    for lines in [
+        "plt.bar(['2019', '2020'], [3, 5])",
+        "plt.bar([0, 1], [3, 5]); plt.gca().set(xticks=[0, 1], xticklabels=[2019, 2020])",
+    ] {
+        check(&bar, &[&program(lines)], &[&program(&lines.replace("2019", "2018"))]);
+    }
+}
+
+#[test]
+fn a_call_is_judged_by_what_it_plots_itself() {
+    let start = "import matplotlib.pyplot as plt\nplt.title('Rain')\n";
+    let draw = "def draw(ys):\n    plt.plot(ys)\n    plt.title('Rain')\n    plt.savefig('a.png')\n";
+    check(
+        &tool("type = 'plot_test', kind = 'line', y = '[1, 2]', title = '', call = 'draw([1, 2])'"),
+        &[&format!("{start}{draw}draw([5])"), &format!("{start}{}", draw.replace("plt.title", "print"))],
+        &[&format!("{start}{draw}draw([1, 2])\ndef draw(ys): pass")],
+    );
+}
+
+#[test]
 fn stand_ins_reach_the_other_tests_and_sections() {
     let unit = "{ type = 'unit_test', cases = [{ call = 'n', expect = '1' }] }";
     let code = "import turtle, matplotlib.pyplot as plt\n# A\nn = 1\n# B\nplt.hist([2, 1])";
@@ -214,6 +318,7 @@ fn turtle_drawings_are_compared_by_their_look() {
     let moved = "from turtle import *\nup()\ngoto(7, 7)\ndown()\ngoto(127, 7)\ngoto(127, 57)\ngoto(7, 7)";
     let (turned, mirrored) = (triangle.replace("fd(120)", "lt(33)\nfd(120)"), triangle.replace("lt", "rt"));
     check(&grader(""), &[triangle, backwards, moved], &[&turned, &mirrored]);
+    check(&grader(""), &[&moved.replace("up()", "color('white')").replace("down()", "color('red')")], &[]);
     check(&grader(", placement = 'exact'"), &[backwards], &[moved]);
     check(&grader(", placement = 'turned'"), &[&turned, &mirrored], &[&turned.replace("50", "60")]);
     let grader = grader(", colors = true");

@@ -206,3 +206,22 @@ fn rules_outside_sections_hold_despite_a_syntax_error() {
     assert_eq!(score("type = 'ensure_files_closed'", "print(1)", "f = open('a')\nf.close("), (0.5, 1));
     assert_eq!(score("type = 'student_tests', function = 'f', points = 2", "print(1)", "x = = 1"), (0.25, 1));
 }
+
+#[test]
+fn a_part_borrows_every_change_to_a_value() {
+    let unit = "[{ type = 'unit_test', cases = [{ call = 'data', expect = '[[1, 4]]' }] }]";
+    let file = format!(
+        "tool = [{{ type = 'section', name = 'Part 1' }}, {{ type = 'section', name = 'Part 2', tool = {unit} }}]"
+    );
+    let grader = load(&file).unwrap();
+    for change in [
+        "row = rows[0]\nrow.append(4)",
+        "for number, row in enumerate(rows):\n    row.append(4)",
+        "def fill(xs):\n    grow(xs)\ndef grow(xs):\n    for x in xs:\n        x.append(4)\nfill(rows)",
+        "def grow(xs):\n    xs[0].append(4)\ndef fill():\n    grow(rows)\nfill()",
+        "import heapq\nrow = rows[0]\nheapq.heappush(row, 4)",
+    ] {
+        let code = format!("# Part one\nrows = [[1]]\n{change}\ninput()\n# Part Two\ndata = rows\n");
+        assert_eq!(run(&grader, &code).tests_pass(), Some(true), "{change}");
+    }
+}

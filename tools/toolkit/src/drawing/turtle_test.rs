@@ -2,15 +2,15 @@
 
 use std::sync::OnceLock;
 
-use pedalier_core::{Component, Context, Feedback, GraderError, Label, Report, Stage, Tool, message, words};
-use pedalier_sandbox::{Run, Sandbox, SandboxReport};
+use pedalier_core::{Component, Context, GraderError, Label, Report, Stage, Tool, message, words};
+use pedalier_sandbox::SandboxReport;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Drawings, Picture};
+use super::{Drawings, Picture, Start};
 use crate::StandIn;
-use crate::script::{Script, solution_failed};
-use crate::verdicts::{check_points, crash, record, test_label};
+use crate::scoring::{Scoring, crash, test_label};
+use crate::script::{Script, failed};
 
 pub(super) const WRONG: Label = test_label(
     "wrong_drawing",
@@ -52,18 +52,10 @@ pub struct TurtleTest {
     /// Whether it must use each of the solution's colours, for strokes or for fills.
     #[serde(default)]
     colors: bool,
-    /// A call to evaluate after importing the program. Without it, the program is run whole.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    call: Option<String>,
-    /// The lines to type in.
-    #[serde(default)]
-    input: Vec<String>,
-    /// What it is worth. 1 by default.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    points: Option<f64>,
-    /// What to try when it fails.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hint: Option<String>,
+    #[serde(flatten)]
+    start: Start,
+    #[serde(flatten)]
+    scoring: Scoring,
     #[serde(skip)]
     wanted: OnceLock<Picture>,
 }
@@ -75,10 +67,8 @@ impl TurtleTest {
             solution: Script::Code { code: solution.into() },
             placement: Placement::default(),
             colors: false,
-            call: None,
-            input: Vec::new(),
-            points: None,
-            hint: None,
+            start: Start::default(),
+            scoring: Scoring::default(),
             wanted: OnceLock::new(),
         }
     }
@@ -97,25 +87,25 @@ impl TurtleTest {
 
     super::run_options!();
 
-    fn draw(&self, sandbox: &mut Sandbox) -> Result<Run, GraderError> {
-        if self.call.is_some() {
-            // What a program draws to try its function out is no part of the call's picture.
-            super::ask(sandbox, &StandIn::TURTLE, "_forget")?;
-        }
-        super::perform(sandbox, self.call.as_ref(), &self.input)
-    }
-
     fn wanted(&self, context: &Context) -> Result<&Picture, GraderError> {
         if let Some(known) = self.wanted.get() {
             return Ok(known);
         }
         let mut sandbox = self.solution.sandbox(context);
-        let run = self.draw(&mut sandbox)?;
+        let run = self.start.run(&mut sandbox, &StandIn::TURTLE)?;
         match sandbox.picture()? {
-            _ if !run.succeeded() => Err(solution_failed(&run)),
+            _ if !run.succeeded() => Err(failed("the solution", &run)),
             picture if picture.lines.is_empty() => Err(GraderError::new("the solution draws nothing")),
             picture => Ok(self.wanted.get_or_init(|| picture)),
         }
+    }
+
+    /// What is wrong with a drawing. Some students move without a trace by drawing in white.
+    fn fault(&self, own: &Picture, wanted: &Picture) -> Option<Component> {
+        let mistake = self.difference(own, wanted)?;
+        let mut visible = own.clone();
+        visible.lines.retain(|line| line.color != "white");
+        (visible == *own || self.difference(&visible, wanted).is_some()).then_some(mistake)
     }
 
     fn difference(&self, own: &Picture, wanted: &Picture) -> Option<Component> {
@@ -182,25 +172,23 @@ impl Tool for TurtleTest {
     }
 
     fn announce(&self, context: &mut Context) {
-        super::announce(context, &StandIn::TURTLE, self.call.as_ref());
+        self.start.announce(context, &StandIn::TURTLE);
     }
 
     fn prepare(&mut self, context: &Context) -> Result<(), GraderError> {
-        check_points(self.points).and(super::check_call(self.call.as_ref())).and(self.solution.load(context))
+        self.scoring.check().and(self.start.check())?;
+        self.solution.load(context).map(drop)
     }
 
     fn run(&self, report: &mut Report) -> Result<(), GraderError> {
         let wanted = self.wanted(report.context())?;
         let mut sandbox = report.sandbox();
-        let run = self.draw(&mut sandbox)?;
-        let failure: Option<Feedback> = match crash(&run, report) {
-            None => {
-                self.difference(&sandbox.picture()?, wanted).map(|mistake| WRONG.feedback().mistake(mistake))
-            }
+        let run = self.start.run(&mut sandbox, &StandIn::TURTLE)?;
+        let failure = match crash(&run, report) {
+            None => self.fault(&sandbox.picture()?, wanted).map(|mistake| WRONG.feedback().mistake(mistake)),
             crash => crash,
         };
-        let name = self.call.as_deref().unwrap_or("The drawing");
-        record(report, name, self.points.unwrap_or(1.0), failure, self.hint.as_ref());
+        self.scoring.record(report, vec![(self.start.call.as_deref().unwrap_or("The drawing"), failure)]);
         Ok(())
     }
 }

@@ -1,24 +1,25 @@
 //! The `student_tests` rule.
 
-use std::collections::BTreeSet;
+mod coverage;
+pub(crate) mod guard;
+mod runner;
 
 use pedalier_core::words::count;
 use pedalier_core::{
-    Category, Context, Feedback, GraderError, Label, Location, Part, Report, Rule, Stage, Tool, message,
+    Category, Context, Feedback, GraderError, Label, Part, Report, Rule, Stage, Tool, message,
 };
-use pedalier_sandbox::{Ending, Run, SandboxReport, Value, args};
-use pedalier_source::{Field, Kind, Node, SourceReport, Tree};
+use pedalier_sandbox::{Ending, Limit};
+use pedalier_source::{SourceReport, Tree};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::coverage::Coverage;
+use self::runner::{Results, Runner};
 use crate::StandIn;
-use crate::calls::reachable;
-use crate::code::{is_bare_string, is_identifier, top_level_bindings};
+use crate::code::{is_identifier, line_phrase, top_level_bindings};
 use crate::rule::{label, rule_options};
-use crate::script::Script;
+use crate::script::{RightVersions, Script};
 use crate::section::has_sections;
-
-const DRIVER: &str = include_str!("python/pedalier_student_tests.py");
 
 const fn student_label(name: &'static str, title: &'static str, about: &'static str) -> Label {
     Label { category: Category::Student, ..label(name, title, about) }
@@ -75,6 +76,10 @@ pub struct StudentTests {
     /// Wrong versions, on each of which a test must fail that passes on the student's own.
     #[serde(default)]
     broken: Vec<Broken>,
+    /// A right version. A test that fails on it catches no broken one. By default, that of a
+    /// `compare_with_solution` of the same function.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solution: Option<Script>,
     /// The lines to type in, for a program that asks for input before its tests run.
     #[serde(default)]
     input: Vec<String>,
@@ -94,28 +99,6 @@ struct Broken {
 }
 
 rule_options!(StudentTests, "student_tests");
-
-/// One assertion that ran.
-struct Check {
-    place: Location,
-    passed: bool,
-    detail: String,
-}
-
-/// What came of running the student's tests.
-struct Results {
-    run: Run,
-    checks: Vec<Check>,
-    /// How many different calls the function got, unless it is a class.
-    calls: Option<usize>,
-}
-
-impl Results {
-    fn failures(&self) -> BTreeSet<(Option<&String>, u32)> {
-        let failed = self.checks.iter().filter(|check| !check.passed);
-        failed.map(|check| (check.place.file.as_ref(), check.place.line)).collect()
-    }
-}
 
 impl StudentTests {
     /// Requires a test of this function or class, and that all the student's tests pass.
@@ -154,78 +137,63 @@ impl StudentTests {
         self
     }
 
-    fn results(&self, report: &Report, broken: Option<&str>) -> Result<Results, GraderError> {
-        let is_test = |name: &str| {
-            name.ends_with("_test.py")
-                || name.ends_with(".py") && name.rsplit('/').next().is_some_and(|own| own.starts_with("test"))
-        };
-        let files = report
-            .submission()
-            .files()
-            .enumerate()
-            .filter(|(index, file)| *index == 0 || is_test(file.name()));
-        let files: Vec<_> = files.filter_map(|(_, file)| Some([file.name(), file.text()?])).collect();
-        let mut sandbox = report.sandbox();
-        sandbox.replace_code("pass").mock_module("pedalier_student_tests", DRIVER).queue_input(&self.input);
-        if self.coverage > 0.0 && broken.is_none() {
-            sandbox.track_coverage();
-        }
-        let function = "(lambda *given: __import__('pedalier_student_tests').run(globals(), *given))";
-        let run = sandbox.call(function, args![files.clone(), &self.function, broken])?;
-        let check = |check: &Value| {
-            let [file, line, passed, detail] = check.items()? else { return None };
-            let file = file.as_str().filter(|name| files.iter().skip(1).any(|[own, _]| own == name));
-            let place = Location {
-                line: line.as_int()?.try_into().ok().filter(|line| *line > 0)?,
-                span: None,
-                file: file.map(str::to_owned),
-            };
-            Some(Check { place, passed: passed.is_truthy(), detail: detail.as_str()?.to_owned() })
-        };
-        let parts = run.value.items().unwrap_or_default();
-        let checks =
-            parts.first().and_then(Value::items).unwrap_or_default().iter().filter_map(check).collect();
-        let calls = parts.get(1).and_then(Value::as_int).and_then(|calls| calls.try_into().ok());
-        Ok(Results { run, checks, calls })
+    /// Sets a right version. A test that fails on it catches no broken one.
+    #[must_use]
+    pub fn solution(self, code: impl Into<String>) -> Self {
+        StudentTests { solution: Some(Script::Code { code: code.into() }), ..self }
     }
 
     fn breach(&self, report: &Report, tree: &Tree) -> Result<Option<Feedback>, GraderError> {
-        let own = self.results(report, None)?;
-        if !own.run.succeeded() {
-            let reason = match own.run.exception() {
-                Some(error) => message!("Your tests could not be run: {reason}", reason = &error.message),
-                None => "Your tests did not finish. Look for a loop that never ends.".into(),
-            };
-            return Ok(Some(FAILS.feedback().mistake(reason)));
+        let runner = Runner { report, function: &self.function, input: &self.input };
+        let own = runner.on_own_code(self.coverage > 0.0)?;
+        let shortfall = unfinished(&own)
+            .or_else(|| self.failing(&own))
+            .or_else(|| self.too_few(&own, tree))
+            .or_else(|| self.uncovered(&own, tree));
+        if shortfall.is_some() || self.broken.is_empty() {
+            Ok(shortfall)
+        } else {
+            self.uncaught(&runner, &own)
         }
-        let breach =
-            self.failing(&own).or_else(|| self.too_few(&own, tree)).or_else(|| self.uncovered(&own, tree));
-        if breach.is_some() {
-            return Ok(breach);
-        }
+    }
+
+    /// Only "caught" or "missed" is taken from a run on the instructor's code.
+    fn uncaught(&self, runner: &Runner<'_>, own: &Results) -> Result<Option<Feedback>, GraderError> {
+        let right = self.solution.as_ref().map(|solution| runner.on_version(solution));
+        let right = right.transpose().map_err(|error| error.within("solution"))?;
+        // A solution may be slower than the student's function, which is no fault of the tests.
+        let right = right.filter(|right| !matches!(right.run.ending, Ending::Stopped(Limit::Time, _)));
+        let can_finish = right.as_ref().is_none_or(|right| right.run.succeeded());
         let mut missed = Vec::new();
-        for broken in &self.broken {
-            // Only yes or no comes back from this run, so the student cannot have its code shown.
-            let results = self.results(report, Some(broken.version.code()))?;
-            if results.run.ending == Ending::Finished && results.failures().is_subset(&own.failures()) {
+        for (index, broken) in self.broken.iter().enumerate() {
+            let results =
+                runner.on_version(&broken.version).map_err(|error| error.within(numbered(index)))?;
+            let fails = !results.run.succeeded() || results.fails_beyond(right.iter().chain([own]));
+            if !(can_finish && fails) {
                 missed.push(broken);
             }
         }
-        Ok(missed.first().map(|first| {
-            let mistake = message!(
-                "Your tests still pass when a bug is put into `{name}` on purpose. They catch {caught} of the {all} tried.",
-name = &self.function,
-caught = self.broken.len() - missed.len(),
-all = count(self.broken.len(), "bug"),
-            );
-            let hint = first.hint.as_deref().unwrap_or("Test each kind of case that the task describes, and the borders between them.");
-            UNCAUGHT.feedback().mistake(mistake).hint(hint.to_owned())
-        }))
+        let Some(first) = missed.first() else { return Ok(None) };
+        let say = |template| {
+            let (caught, all) = (self.broken.len() - missed.len(), count(self.broken.len(), "bug"));
+            message!(template, name = &self.function, caught = caught, all = all)
+        };
+        if !can_finish || right.is_some_and(|right| right.fails_beyond([own])) {
+            let mistake = "One of your tests fails on a right version of `{name}`, so it does not count. \
+                The others catch {caught} of the {all} tried.";
+            let hint = "Take each expected result from the task, not from what your function gives.";
+            return Ok(Some(UNCAUGHT.feedback().mistake(say(mistake)).hint(hint)));
+        }
+        let mistake = "Your tests still pass when a bug is put into `{name}` on purpose. \
+            They catch {caught} of the {all} tried.";
+        let usual = "Test each kind of case that the task describes, and the borders between them.";
+        let hint = first.hint.as_deref().unwrap_or(usual);
+        Ok(Some(UNCAUGHT.feedback().mistake(say(mistake)).hint(hint.to_owned())))
     }
 
     fn failing(&self, own: &Results) -> Option<Feedback> {
         let check = own.checks.iter().find(|check| !check.passed && !self.may_fail)?;
-        let line = crate::code::line_phrase(&check.place);
+        let line = line_phrase(&check.place);
         let mistake = match check.detail.as_str() {
             "" => message!("Your test on {line} fails.", line = line),
             detail => {
@@ -261,30 +229,8 @@ all = count(self.broken.len(), "bug"),
     }
 
     fn uncovered(&self, own: &Results, tree: &Tree) -> Option<Feedback> {
-        let subject = top_level_bindings(tree, &self.function)
-            .iter()
-            .filter_map(|id| tree.node(*id).statement())
-            .next_back();
-        let runs_code = |node: &Node<'_>| {
-            let is_declaration = matches!(
-                node.kind(),
-                Kind::Global | Kind::Nonlocal | Kind::Pass | Kind::Try | Kind::ClassDef
-            ) || node.kind().is_def()
-                || node.is(Kind::AnnAssign) && node.child(Field::Value).is_none()
-                || node.is(Kind::Expr)
-                    && node.children().all(|value| is_bare_string(value) || value.literal().is_some());
-            node.kind().is_statement() && !is_declaration
-        };
-        let mut statements: Vec<_> =
-            reachable(tree, subject).into_iter().flat_map(Node::descendants).filter(runs_code).collect();
-        statements.sort_by_key(|statement| statement.id());
-        statements.dedup();
-        let is_unrun = |statement: &&Node<'_>| {
-            own.run.lines.range(statement.line()..=statement.end_line()).next().is_none()
-        };
-        let unrun: Vec<_> = statements.iter().filter(is_unrun).collect();
-        let percent = 100.0 * (statements.len() - unrun.len()) as f64 / statements.len().max(1) as f64;
-        let first = unrun.first().filter(|_| percent < self.coverage)?;
+        let Coverage { percent, first_unrun } = Coverage::of(tree, &self.function, &own.run.lines);
+        let first = first_unrun.filter(|_| percent < self.coverage)?;
         let say = |template| {
             message!(
                 template,
@@ -296,10 +242,23 @@ all = count(self.broken.len(), "bug"),
         };
         let feedback = UNCOVERED
             .feedback()
-            .at(**first)
+            .at(first)
             .mistake(say("Your tests run {percent}% of `{name}`, and this exercise asks for {wanted}%."));
         Some(feedback.hint(say("No test reaches {line}. Add one with arguments that lead there.")))
     }
+}
+
+fn unfinished(own: &Results) -> Option<Feedback> {
+    let reason = match own.run.exception() {
+        Some(error) => message!("Your tests could not be run: {reason}", reason = &error.message),
+        None if own.run.succeeded() => return None,
+        None => "Your tests did not finish. Look for a loop that never ends.".into(),
+    };
+    Some(FAILS.feedback().mistake(reason))
+}
+
+fn numbered(index: usize) -> String {
+    format!("broken {}", index + 1)
 }
 
 #[typetag::serde(name = "student_tests")]
@@ -329,14 +288,19 @@ impl Tool for StudentTests {
             return Err(GraderError::new(format!("`coverage` cannot be {}", self.coverage))
                 .fix("give a percentage, such as 80"));
         }
-        for (index, Broken { version, .. }) in self.broken.iter_mut().enumerate() {
-            version.load(context)?;
-            if Tree::parse(version.code())
-                .is_ok_and(|tree| top_level_bindings(&tree, &self.function).is_empty())
-            {
-                return Err(GraderError::new(format!("it does not define `{}`", self.function))
-                    .within(format!("broken {}", index + 1)));
-            }
+        let load = |version: &mut Script| match top_level_bindings(&version.load(context)?, &self.function) {
+            [] => Err(GraderError::new(format!("it does not define `{}`", self.function))),
+            _ => Ok(()),
+        };
+        for (index, broken) in self.broken.iter_mut().enumerate() {
+            load(&mut broken.version).map_err(|error| error.within(numbered(index)))?;
+        }
+        if let Some(solution) = &mut self.solution {
+            load(solution).map_err(|error| error.within("solution"))?;
+        } else if let Some(known) = context.announced::<RightVersions>() {
+            // The tool that announced it reports its faults.
+            self.solution = known.0.get(&self.function).cloned();
+            self.solution.take_if(|solution| load(solution).is_err());
         }
         self.rule.check()
     }
