@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use pedalier_core::{Location, Part, Report, message};
-use pedalier_source::{Field, Kind, Literal, Node, NodeId, ScopeId, SourceReport, Tree};
+use pedalier_source::{Field, Kind, Node, NodeId, ScopeId, SourceReport, Tree};
 
 use crate::section::Focus;
 
@@ -112,17 +112,9 @@ pub(crate) fn top_level_bindings<'t>(tree: &'t Tree, name: &str) -> &'t [NodeId]
     found.map_or(&[], |variable| &variable.bindings)
 }
 
-/// The value of a string constant.
-pub(crate) fn string(node: Node<'_>) -> Option<&str> {
-    match node.literal()? {
-        Literal::Str(text) => Some(text),
-        _ => None,
-    }
-}
-
 /// Whether a node is a string on a line of its own, which students use as a comment.
 pub(crate) fn is_bare_string(node: Node<'_>) -> bool {
-    string(node).is_some() && node.parent().is_some_and(|parent| parent.is(Kind::Expr))
+    node.as_text().is_some() && node.parent().is_some_and(|parent| parent.is(Kind::Expr))
 }
 
 /// Whether a node only describes a type, or is part of the test `__name__ == "__main__"`.

@@ -98,10 +98,8 @@ fn fate(code: &Code, file: Node<'_>) -> Fate {
             let closes = |node: Node<'_>| {
                 node.name().is_some_and(|name| name.starts_with("clos")) || node.is(Kind::With)
             };
-            let is_own = call
-                .child(Field::Func)
-                .and_then(Node::variable)
-                .is_some_and(|callee| callee.bindings.iter().any(|id| file.tree().node(*id).kind().is_def()));
+            let is_own =
+                call.child(Field::Func).is_some_and(|name| name.bindings().any(|one| one.kind().is_def()));
             if is_own && !code.nodes().any(closes) { Fate::Used } else { Fate::HandedOn }
         }
         Kind::Expr | Kind::Compare | Kind::Comparison => Fate::Used,
@@ -154,9 +152,8 @@ impl<'t> Opened<'t> {
 
     /// The reads that may see this file: all but those cut off by another assignment in its block.
     fn mentions(&self) -> Option<Vec<(Node<'t>, Fate)>> {
-        let (tree, variable, statement) = (self.name.tree(), self.name.variable()?, self.name.statement()?);
-        let bindings = variable.bindings.iter().filter_map(|id| tree.node(*id).statement());
-        let next = bindings.into_iter().find(|other| {
+        let statement = self.name.statement()?;
+        let next = self.name.bindings().filter_map(Node::statement).find(|other| {
             statement.is_before(*other)
                 && other.parent() == statement.parent()
                 && other.field() == statement.field()
@@ -170,7 +167,7 @@ impl<'t> Opened<'t> {
                         read.is_before(next) || next.contains(*read) && !next.is(Kind::With)
                     })
         };
-        let reads = variable.reads.iter().map(|id| tree.node(*id)).filter(sees);
+        let reads = self.name.reads().filter(sees);
         Some(reads.map(|read| (read, fate(self.code, read))).collect())
     }
 
@@ -213,7 +210,7 @@ impl<'t> Opened<'t> {
                 "`{code}` is inside the loop, so the file is closed after the first pass.",
                 "Close it once, after the loop.",
             ))
-        } else if self.name.variable()?.bindings.len() == 1 && statement.following().any(reads_on) {
+        } else if self.name.bindings().len() == 1 && statement.following().any(reads_on) {
             Some((
                 "`{name}` is closed on {line}, but is used again after that.",
                 "Close it after its last use.",

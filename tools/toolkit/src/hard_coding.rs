@@ -8,10 +8,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::{enclosing_function, own_nodes};
-use crate::code::{Code, is_bare_string, is_boilerplate, string};
+use crate::code::{Code, is_bare_string, is_boilerplate};
+use crate::literals::{expression, is_literal, number, parse_literal};
 use crate::origin::{Origin, assigned, calls, origins};
 use crate::rule::{label, rule_options};
-use crate::usage::literal::{expression, is_literal, number, parse_literal};
 
 pub(crate) const HARD_CODED: Label = label(
     "hard_coded_answer",
@@ -85,13 +85,13 @@ impl PreventHardCoding {
     /// Whether a literal is one of the answers, or, if `in_words`, text that has one as a word.
     fn is_answer(&self, value: Node<'_>, in_words: bool) -> bool {
         self.parsed.answers.iter().filter_map(expression).any(|answer| {
-            let written = string(answer).unwrap_or(answer.text());
+            let written = answer.as_text().unwrap_or(answer.text());
             let is_word = |text: &str| {
                 text.split_whitespace().any(|word| word.trim_matches(['$', '.', ',', '!', '%']) == written)
             };
             answer.same_code(value)
                 || number(answer).is_some() && number(answer) == number(value)
-                || string(value).is_some_and(|text| text == written || in_words && is_word(text))
+                || value.as_text().is_some_and(|text| text == written || in_words && is_word(text))
         })
     }
 
@@ -201,7 +201,7 @@ fn mentions_of<'c>(function: Node<'_>, calls: &'c [Tree]) -> impl Iterator<Item 
 
 /// Whether a piece of output is a text such as "Expected:".
 fn announces_expectation(piece: Node<'_>) -> bool {
-    let text = string(piece).unwrap_or_default().to_lowercase();
+    let text = piece.as_text().unwrap_or_default().to_lowercase();
     ["expect", "should", "check", "correct"].iter().any(|word| text.contains(word))
 }
 
@@ -214,13 +214,12 @@ fn is_sole_result(statement: &Node<'_>) -> bool {
         }
         outer => outer.is_some_and(|outer| outer.is(Kind::BinOp) && !joins_text(outer)),
     };
-    let reads = function.variable().into_iter().flat_map(|variable| &variable.reads);
-    let mut calls = reads.filter_map(|read| function.tree().node(*read).parent());
+    let mut calls = function.reads().filter_map(Node::parent);
     own_nodes(function, Kind::Return).count() == 1 && !calls.any(is_ingredient)
 }
 
 fn joins_text(node: Node<'_>) -> bool {
-    node.op() == Some(Op::Add) && node.descendants().any(|part| string(part).is_some())
+    node.op() == Some(Op::Add) && node.descendants().any(|part| part.as_text().is_some())
 }
 
 /// The parts that a printed expression is put together from.
@@ -242,8 +241,7 @@ fn pieces(argument: Node<'_>) -> Vec<Node<'_>> {
 
 /// Whether an output is what a function of the student's gave for some arguments.
 fn is_own_result(code: &Code, output: Node<'_>) -> bool {
-    let bindings = output.variable().into_iter().flat_map(|variable| &variable.bindings);
-    let mut values = bindings.filter_map(|id| assigned(output.tree().node(*id))).chain([output]);
+    let mut values = output.bindings().filter_map(assigned).chain([output]);
     values.any(|call| {
         let callee = call.child(Field::Func).filter(|_| call.child(Field::Args).is_some());
         callee.is_some_and(|callee| matches!(origins(code, callee)[..], [Origin::Own(_)]))

@@ -20,6 +20,7 @@ mod definitions;
 mod drawing;
 mod files;
 mod hard_coding;
+mod literals;
 mod origin;
 mod rule;
 mod scoring;

@@ -2,7 +2,7 @@
 
 use pedalier_source::{Field, Kind, Node, ScopeId, Variable};
 
-use crate::code::{Code, imported_path, string, top_level_bindings};
+use crate::code::{Code, imported_path, top_level_bindings};
 
 /// How many names and attributes are followed for one expression. Past that, it is unknown.
 pub const MAX_ALIAS_STEPS: usize = 200;
@@ -32,7 +32,7 @@ pub(crate) fn calls(code: &Code, call: Node<'_>, paths: &[&str]) -> bool {
 /// The module that a call such as `__import__("math")` loads.
 pub(crate) fn module_loaded_by<'t>(call: Node<'t>) -> Option<&'t str> {
     let loads = matches!(call.child(Field::Func)?.name()?, "__import__" | "import_module");
-    string(call.child(Field::Args).filter(|_| loads)?)
+    call.child(Field::Args).filter(|_| loads)?.as_text()
 }
 
 struct Search<'t> {
@@ -53,12 +53,13 @@ impl<'t> Search<'t> {
                 let choices = node.children().filter(|choice| choice.field() != Field::Test);
                 Some(choices.flat_map(|choice| self.expression(choice)).collect())
             }
-            Kind::Subscript if value.and_then(Node::as_name) == Some("__builtins__") => {
-                node.child(Field::Slice).and_then(string).map(|name| vec![Origin::Library(name.to_owned())])
-            }
+            Kind::Subscript if value.and_then(Node::as_name) == Some("__builtins__") => node
+                .child(Field::Slice)
+                .and_then(Node::as_text)
+                .map(|name| vec![Origin::Library(name.to_owned())]),
             Kind::Call if node.child(Field::Func).and_then(Node::as_name) == Some("getattr") => {
                 let mut arguments = node.list(Field::Args);
-                let asked = arguments.next().zip(arguments.next().and_then(string));
+                let asked = arguments.next().zip(arguments.next().and_then(Node::as_text));
                 asked.map(|(owner, name)| self.attribute(owner, name))
             }
             Kind::Call => module_loaded_by(node).map(|module| vec![Origin::Library(module.to_owned())]),
@@ -192,13 +193,12 @@ fn binds_data(binding: Node<'_>) -> bool {
     };
     match value.kind() {
         Kind::Call => {
-            let makes_no_function = |id: &pedalier_source::NodeId| {
-                let function = value.tree().node(*id);
+            let makes_no_function = |function: Node<'_>| {
                 let is_function = |node: Node<'_>| node.kind().is_def() || node.is(Kind::Lambda);
                 function.kind().is_def() && !function.descendants().skip(1).any(is_function)
             };
-            let callee = value.child(Field::Func).and_then(Node::variable);
-            callee.is_some_and(|callee| callee.bindings.iter().all(makes_no_function))
+            let callee = value.child(Field::Func).filter(|callee| callee.is(Kind::Name));
+            callee.is_some_and(|callee| callee.bindings().all(makes_no_function))
         }
         Kind::Constant | Kind::BinOp | Kind::UnaryOp | Kind::JoinedStr | Kind::Compare => true,
         Kind::List | Kind::Tuple | Kind::Set | Kind::Dict => true,

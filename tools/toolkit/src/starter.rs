@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::code::{Code, is_bare_string};
+use crate::literals::is_literal;
 use crate::rule::{label, static_rule};
-use crate::usage::literal::is_literal;
 
 pub(crate) const CHANGED: Label = label(
     "starter_changed",

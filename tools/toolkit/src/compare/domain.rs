@@ -7,8 +7,7 @@ use pedalier_core::GraderError;
 use pedalier_sandbox::Value;
 use pedalier_source::{Field, Kind, Node, Tree};
 
-use crate::code::string;
-use crate::usage::literal::expression;
+use crate::literals::expression;
 
 /// The longest string or collection that may be asked for. Past it, the grader is refused.
 pub const MAX_GENERATED_LENGTH: usize = 1000;
@@ -98,7 +97,9 @@ impl Domain {
                 given.iter().copied().map(Domain::read).collect::<Option<_>>().map(Domain::Tuple)
             }
             ("str", []) => many(Collection::Str, letters("abceAB 1.")?, &[]),
-            ("str", [alphabet, lengths @ ..]) => many(Collection::Str, letters(string(*alphabet)?)?, lengths),
+            ("str", [alphabet, lengths @ ..]) => {
+                many(Collection::Str, letters(alphabet.as_text()?)?, lengths)
+            }
             ("list", [item, lengths @ ..]) => many(Collection::List, Domain::read(*item)?, lengths),
             ("sorted", [item, lengths @ ..]) => many(Collection::Sorted, Domain::read(*item)?, lengths),
             ("set", [item, lengths @ ..]) => {

@@ -3,8 +3,8 @@
 use pedalier_core::GraderError;
 use pedalier_source::{Field, Kind, Node, Op, Tree};
 
-use crate::code::{string, top_level_bindings};
-use crate::usage::literal::expression;
+use crate::code::top_level_bindings;
+use crate::literals::expression;
 
 /// How deep types and their aliases are followed.
 const MAX_DEPTH: usize = 8;
@@ -47,7 +47,7 @@ fn parse(text: &str, home: &Tree, depth: usize) -> Vec<Choice> {
 /// `home` is the student's file, where aliases such as `Row = list[int]` are looked up.
 fn choices(node: Node<'_>, home: &Tree, depth: usize) -> Vec<Choice> {
     let Some(depth) = depth.checked_sub(1) else { return Vec::new() };
-    if let Some(text) = string(node) {
+    if let Some(text) = node.as_text() {
         return parse(text, home, depth);
     }
     if node.op() == Some(Op::BitOr) {

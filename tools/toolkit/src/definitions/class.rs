@@ -155,9 +155,8 @@ impl EnsureClass {
             return (!is_dynamic && !lineage.has_unknown).then(|| feedback.hint(say(hint)));
         };
         // `self.age = age` takes the type of the parameter, and a property that of its result.
-        let source =
-            place.parent().and_then(|assign| assign.child(Field::Value)?.variable()?.bindings.first());
-        let parameter = source.map(|id| place.tree().node(*id)).filter(|binding| binding.is(Kind::Arg));
+        let source = place.parent().and_then(|assign| assign.child(Field::Value)?.bindings().next());
+        let parameter = source.filter(|binding| binding.is(Kind::Arg));
         let field = if place.kind().is_def() { Field::Returns } else { Field::Annotation };
         let what = || message!("The field `{name}` of `{class}`", name = name, class = &self.name);
         let is_asked = wanted.is_some() || self.dataclass && place.is(Kind::Name);

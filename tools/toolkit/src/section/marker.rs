@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use pedalier_source::Tree;
 
-use crate::code::string;
-
 const NUMBERS: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
 /// The lower-case words and the numbers of a text, each with the offset at which it ends.
@@ -81,7 +79,7 @@ impl Marker {
 /// The lines of each marker's part, from the marker to the next, or `None` where it is missing.
 pub(super) fn parts(text: &str, tree: Option<&Tree>, markers: &[Marker]) -> Vec<Option<Range<u32>>> {
     let strings =
-        tree.into_iter().flat_map(|tree| tree.root().descendants()).filter(|node| string(*node).is_some());
+        tree.into_iter().flat_map(|tree| tree.root().descendants()).filter(|node| node.as_text().is_some());
     let quoted: Vec<_> = strings
         .filter(|node| node.text().contains('\n'))
         .map(|node| node.line() + 1..=node.end_line())

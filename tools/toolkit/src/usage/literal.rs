@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Subject, Usage, Use};
-use crate::code::{Code, is_bare_string, string};
+use crate::code::{Code, is_bare_string};
+use crate::literals::{expression, number, parse_literal};
 
 type Test = fn(Node<'_>) -> bool;
 
@@ -17,7 +18,7 @@ const KINDS: &[(&str, &str, Test)] = &[
     ("int", "a whole number", |node| matches!(node.literal(), Some(Value::Int(_) | Value::BigInt(_)))),
     ("float", "a number with a decimal point", |node| matches!(node.literal(), Some(Value::Float(_)))),
     ("number", "a number", |node| number(node).is_some()),
-    ("str", "a string", |node| node.is(Kind::JoinedStr) || string(node).is_some()),
+    ("str", "a string", |node| node.is(Kind::JoinedStr) || node.as_text().is_some()),
     ("bool", "`True` or `False`", |node| matches!(node.literal(), Some(Value::Bool(_)))),
     ("list", "a list in square brackets", |node| node.is(Kind::List)),
     ("tuple", "a tuple", |node| node.is(Kind::Tuple)),
@@ -100,40 +101,6 @@ fn same_value(wanted: Node<'_>, node: Node<'_>) -> Option<bool> {
         return Some(!is_negated);
     }
     let in_f_string = node.parent().is_some_and(|parent| parent.is(Kind::JoinedStr));
-    let holds_text = string(node).zip(string(wanted)).is_some_and(|(text, part)| text.contains(part));
+    let holds_text = node.as_text().zip(wanted.as_text()).is_some_and(|(text, part)| text.contains(part));
     (number(wanted).is_some() && number(wanted) == number(node) || in_f_string && holds_text).then_some(false)
-}
-
-/// The value of a number without a sign.
-pub(crate) fn number(node: Node<'_>) -> Option<f64> {
-    match node.literal()? {
-        Value::Int(value) => Some(value as f64),
-        Value::BigInt(digits) => digits.parse().ok(),
-        Value::Float(value) => Some(value),
-        _ => None,
-    }
-}
-
-/// The expression that a tree consists of.
-pub(crate) fn expression(tree: &Tree) -> Option<Node<'_>> {
-    let statement = tree.root().child(Field::Body).filter(|first| first.is(Kind::Expr))?;
-    statement.child(Field::Value).filter(|_| statement.following().next().is_none())
-}
-
-/// Whether an expression is made of constants and brackets alone.
-pub(crate) fn is_literal(node: Node<'_>) -> bool {
-    node.descendants().all(|part| {
-        matches!(part.kind(), Kind::Constant | Kind::List | Kind::Tuple | Kind::Set | Kind::Dict)
-            || matches!(part.kind(), Kind::DictEntry | Kind::JoinedStr)
-            || part.op() == Some(Op::USub)
-    })
-}
-
-/// Reads an instructor's Python literal.
-pub(crate) fn parse_literal(text: &str) -> Result<Tree, GraderError> {
-    let tree = Tree::parse(text.trim()).ok().filter(|tree| expression(tree).is_some_and(is_literal));
-    tree.ok_or_else(|| {
-        GraderError::new(format!("`{text}` is not a Python literal"))
-            .fix(format!("if it is a string, give it quotes of its own: `'{text}'`"))
-    })
 }

@@ -1,11 +1,11 @@
 //! The ensure/prevent pair, written once for every subject.
 
-pub(crate) mod call;
-pub(crate) mod construct;
-pub(crate) mod import;
-pub(crate) mod literal;
-pub(crate) mod operator;
-pub(crate) mod regex;
+mod call;
+mod construct;
+mod import;
+mod literal;
+mod operator;
+mod regex;
 
 use pedalier_core::{Component, Context, Feedback, GraderError, Label, Location, Part, Rule, message};
 use pedalier_source::Node;

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Subject, Usage, Use};
-use crate::code::{Code, string};
+use crate::code::Code;
 
 /// The subject of [`EnsureOperator`](super::EnsureOperator) and its opposite.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -34,7 +34,7 @@ impl Operator {
         match op {
             // The sign of `-1` is part of the number, and that of `-x` is no subtraction.
             Op::USub | Op::UAdd => node.child(Field::Operand)?.literal().is_none().then_some(false),
-            Op::Mod if node.child(Field::Left).and_then(string).is_some() => Some(false),
+            Op::Mod if node.child(Field::Left).and_then(Node::as_text).is_some() => Some(false),
             _ => Some(true),
         }
     }

@@ -35,7 +35,7 @@ impl<const ENSURE: bool> Usage<Regex, ENSURE> {
 }
 
 /// Compiles an instructor's regular expression, with `^` and `$` at the ends of each line.
-pub(crate) fn compile(pattern: &str) -> Result<regex::Regex, GraderError> {
+fn compile(pattern: &str) -> Result<regex::Regex, GraderError> {
     let compiled = regex::RegexBuilder::new(pattern).multi_line(true).build();
     compiled.map_err(|error| GraderError::new(error).fix("put `\\` before a symbol that stands for itself"))
 }
