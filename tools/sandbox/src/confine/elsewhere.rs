@@ -1,7 +1,6 @@
 //! Systems on which a program cannot be confined.
 
 use std::os::unix::net::UnixStream;
-use std::process::Command;
 
 use pedalier_core::GraderError;
 
@@ -12,7 +11,7 @@ use crate::Value;
 pub(crate) enum Guards {}
 
 impl Guards {
-    pub fn new(_: &mut Command) -> Result<Guards, GraderError> {
+    pub fn new() -> Result<Guards, GraderError> {
         Err(impossible("that needs Linux on x86-64 or ARM64"))
     }
 

@@ -1,8 +1,10 @@
 """The interpreter's command line: receives the other modules from the grader and starts the worker.
 
-Compiling them is much of the time for one submission, so each is compiled when it is first imported.
+Compiling them would be a fifth of the time for one submission. So they come as bytecode too, and a
+Python that cannot read it compiles each module only when it is first imported.
 """
 
+import _frozen_importlib_external  # type: ignore[import-not-found, unused-ignore]
 import builtins
 import gc
 import marshal
@@ -13,7 +15,8 @@ if sys.hexversion < 0x030900F0:
 gc.disable()
 # The working directory may hold submissions, and one could be named like a module that we import.
 sys.path[:] = filter(None, sys.path)
-sources, settings = marshal.load(sys.stdin.buffer)
+sources, bytecode, settings = marshal.load(sys.stdin.buffer)
+compiled = marshal.loads(bytecode[4:]) if bytecode[:4] == _frozen_importlib_external.MAGIC_NUMBER else {}
 modules: "dict[str, object]" = {}
 # A copy, so that a program that replaces a builtin does not disturb the harness.
 original = dict(vars(builtins))
@@ -25,7 +28,8 @@ def load(name: str, *rest: object, **named: object) -> object:
     if name not in modules:
         module = sys.__class__(name)
         module.__dict__["__builtins__"] = private
-        original["exec"](original["compile"](sources[name], "<harness>", "exec"), module.__dict__)
+        code = compiled.get(name) or original["compile"](sources[name], "<harness>", "exec")
+        original["exec"](code, module.__dict__)
         modules[name] = sys.modules[name] = module
     return modules[name]
 

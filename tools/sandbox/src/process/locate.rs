@@ -13,15 +13,17 @@ pub(super) fn python(settings: &Settings) -> PathBuf {
         (None, Some(name)) if !name.is_empty() => name.into(),
         (None, _) => "python3".into(),
     };
-    behind_pyenv(&name).unwrap_or(name)
+    // Given a whole path, the standard library can start it without forking the host.
+    on_path(&name).map_or(name, |file| behind_pyenv(&file).unwrap_or(file))
+}
+
+fn on_path(name: &Path) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|file| file.is_file())
 }
 
 /// The file that pyenv's shim would start, where its choice is one installed version. The shim
 /// takes several times as long as grading a submission does.
-fn behind_pyenv(name: &Path) -> Option<PathBuf> {
-    let shim = env::split_paths(&env::var_os("PATH")?)
-        .map(|folder| folder.join(name))
-        .find(|file| file.is_file())?;
+fn behind_pyenv(shim: &Path) -> Option<PathBuf> {
     let root = shim.parent().filter(|folder| folder.ends_with("shims"))?.parent()?;
     let chosen = env::var("PYENV_VERSION").ok().filter(|version| !version.is_empty()).or_else(|| {
         let here = env::current_dir().ok()?;

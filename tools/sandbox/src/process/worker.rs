@@ -26,6 +26,9 @@ use crate::{Value, args};
 
 const BOOT: &str = include_str!("../harness/boot.py");
 
+/// The harness as the build compiled it, which is empty if there was no Python.
+const BYTECODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/harness.bytecode"));
+
 /// Lists the harness's modules by name, with their source.
 macro_rules! modules {
     ($($name:literal),*) => {
@@ -92,11 +95,10 @@ pub(super) struct Worker {
 
 impl Worker {
     pub fn start(python: &Path, settings: &Settings) -> Result<(Worker, Interpreter), GraderError> {
-        let mut command = Command::new(python);
-        let guards = if settings.unconfined { None } else { Some(Guards::new(&mut command)?) };
+        let guards = (!settings.unconfined).then(Guards::new).transpose()?;
         let temporary = env::temp_dir().canonicalize().map_err(|error| unusable_folder(&error))?;
         let folder = temporary.join(format!("pedalier-{:016x}", RandomState::new().hash_one(process::id())));
-        let mut worker = Worker::spawn(command, folder).map_err(|error| unusable_python(python, error))?;
+        let mut worker = Worker::spawn(python, folder).map_err(|error| unusable_python(python, error))?;
 
         let guarded = guards.as_ref().map(Guards::for_harness).transpose()?;
         let Ok(interpreter) = worker.introduce(settings, guarded) else {
@@ -120,7 +122,7 @@ impl Worker {
         }
     }
 
-    fn spawn(mut command: Command, folder: PathBuf) -> io::Result<Worker> {
+    fn spawn(python: &Path, folder: PathBuf) -> io::Result<Worker> {
         let (control, stdin) = UnixStream::pair()?;
         let (channel, far_end) = UnixStream::pair()?;
         let (lifeline, stderr) = UnixStream::pair()?;
@@ -128,7 +130,7 @@ impl Worker {
         for socket in [&control, &lifeline] {
             socket.set_read_timeout(Some(Duration::from_secs(STARTUP_SECONDS)))?;
         }
-        let keeper = command
+        let keeper = Command::new(python)
             .args(["-S", "-B", "-X", "utf8", "-c", BOOT])
             .env_clear()
             .envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))))
@@ -160,7 +162,8 @@ impl Worker {
             guards,
         ];
         let mut message = Vec::new();
-        wire::encode(&(BTreeMap::from_iter(HARNESS.iter().copied()), arguments).into(), &mut message);
+        let sources = BTreeMap::from_iter(HARNESS.iter().copied());
+        wire::encode(&(sources, Value::Bytes(BYTECODE.into()), arguments).into(), &mut message);
         self.control.write_all(&message)?;
         Interpreter::from_greeting(self.read_message()?, &user_base).ok_or(io::ErrorKind::InvalidData.into())
     }

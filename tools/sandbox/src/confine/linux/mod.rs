@@ -3,17 +3,16 @@
 mod broker;
 mod syscalls;
 
-use std::io::{self, Write};
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::io::Write;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
 
 use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, make_bitflags,
     path_beneath_rules,
 };
 use pedalier_core::GraderError;
+use rustix::io::{FdFlags, fcntl_setfd};
 
 use super::{Reach, impossible};
 use crate::{Value, args};
@@ -28,35 +27,26 @@ pub(crate) struct Guards {
 }
 
 impl Guards {
-    /// Starts the rules for the worker that `command` will become.
-    pub fn new(command: &mut Command) -> Result<Guards, GraderError> {
+    /// Starts the rules for a worker that is about to be spawned.
+    pub fn new() -> Result<Guards, GraderError> {
         let rules = Ruleset::default().handle_access(AccessFs::from_all(ABI::V3)).and_then(Ruleset::create);
         let landlock = rules.ok().and_then(|rules| {
             let descriptor: Option<OwnedFd> = rules.try_clone().ok()?.into();
             Some((rules, descriptor?))
         });
-        let guards = Guards { landlock };
-        if let Some(ruleset) = guards.ruleset() {
-            // SAFETY: `fcntl` is safe to call between fork and exec.
-            unsafe {
-                command.pre_exec(move || match libc::fcntl(ruleset, libc::F_SETFD, 0) {
-                    0 => Ok(()),
-                    _ => Err(io::Error::last_os_error()),
-                });
-            }
+        if let Some((_, descriptor)) = &landlock {
+            // Done here and not after a fork, which would copy the whole host. Another worker that
+            // inherits the descriptor closes it before it runs anything.
+            fcntl_setfd(descriptor, FdFlags::empty()).map_err(impossible)?;
         }
-        Ok(guards)
-    }
-
-    fn ruleset(&self) -> Option<RawFd> {
-        self.landlock.as_ref().map(|(_, descriptor)| descriptor.as_raw_fd())
+        Ok(Guards { landlock })
     }
 
     /// The `guards` argument of the harness's `main`.
     pub fn for_harness(&self) -> Result<Value, GraderError> {
         let brokered = if self.landlock.is_some() { Value::None } else { syscalls::brokered()? };
         let filters = [syscalls::allowed()?, syscalls::ignored()?];
-        let ruleset = self.ruleset().unwrap_or(-1);
+        let ruleset = self.landlock.as_ref().map_or(-1, |(_, descriptor)| descriptor.as_raw_fd());
         Ok(args![syscalls::numbers(), ruleset, filters, brokered, syscalls::childless()?].into())
     }
 
