@@ -243,6 +243,8 @@ def prepare(home: str, seconds: float, grace: float, output_limit: int, largest_
 
 def serve() -> "NoReturn":
     global is_last_request
+    posix.set_blocking(CHANNEL, True)
+    posix.write(CHANNEL, posix.getpid().to_bytes(4, "little"))
     while True:
         steps, is_last_request = marshal.loads(receive(int.from_bytes(receive(4), "little")))
         for step in steps:

@@ -9,13 +9,14 @@ import marshal
 import posix
 import resource
 import sys
+from _functools import partial  # type: ignore[attr-defined]
 
 import pedalier_steps as steps
 import pedalier_world as world
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any, Callable, NoReturn
 
 LIFELINE, RULESET, CONTROL = 2, 59, 61
 PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 36, 38
@@ -31,10 +32,13 @@ class Kernel:
         self.numbers = numbers
         self.invoke = core.call_function
         self.syscall = core.dlsym(core.dlopen(None), "syscall")
-        self.fork = core.dlsym(core.dlopen(None), "fork")
+        self.fork = partial(self.invoke, core.dlsym(core.dlopen(None), "fork"), ())
+
+    def bind(self, name: str, *arguments: object) -> "Callable[[], int]":
+        return partial(self.invoke, self.syscall, (self.numbers[name], *arguments, 0, 0, 0, 0))
 
     def __call__(self, name: str, *arguments: object) -> int:
-        result: int = self.invoke(self.syscall, (self.numbers[name], *arguments, 0, 0, 0, 0))
+        result = self.bind(name, *arguments)()
         if result < 0:
             raise OSError(f"the system call {name} was refused")
         return result
@@ -119,33 +123,40 @@ def confine(kernel: Kernel, filters: "list[bytes]", brokered: bytes) -> None:
 
 
 def fork_children(kernel: "Kernel | None", childless: bytes) -> "NoReturn":
-    """Forks a child whenever the grader asks, and reports its id and then how it ended."""
-    last_filter = filter_of(childless)
+    """Forks a child whenever the grader asks, and reports how it ended."""
+    # Most of a submission's time goes on the pages that are touched after a fork, and so copied.
+    # Names are therefore looked up here, once.
+    read, write, wait, close, serve = posix.read, posix.write, posix.waitpid, posix.close, steps.serve
+    fork, last_guards = posix.fork, []
+    if kernel:
+        # The C library's own, as Python's touches many pages to look after threads that we lack.
+        fork = kernel.fork
+        last_guards = [
+            kernel.bind("prctl", PR_SET_PDEATHSIG, _signal.SIGKILL),
+            kernel.bind("seccomp", SECCOMP_SET_MODE_FILTER, 0, filter_of(childless)),
+        ]
     gc.freeze()
     gc.enable()
     forks = 0
-    while posix.read(CONTROL, 1):
+    while read(CONTROL, 1):
         forks += 1
         if forks == FORKS_BEFORE_REHEARSAL:
             from pedalier_rehearsal import rehearse
 
             rehearse()
-        # The C library's own, as Python's touches many pages to look after threads that we lack.
-        child = kernel.invoke(kernel.fork, ()) if kernel else posix.fork()
+        child = fork()
         if child < 0:
             break
         if not child:
             try:
-                posix.close(CONTROL)
-                posix.set_blocking(steps.CHANNEL, True)
-                if kernel:
-                    kernel("prctl", PR_SET_PDEATHSIG, _signal.SIGKILL)
-                    kernel("seccomp", SECCOMP_SET_MODE_FILTER, 0, last_filter)
-                steps.serve()
+                close(CONTROL)
+                for guard in last_guards:
+                    if guard() < 0:
+                        raise OSError
+                serve()
             finally:
                 posix._exit(1)
-        posix.write(CONTROL, child.to_bytes(4, "little"))
-        posix.write(CONTROL, posix.waitpid(child, 0)[1].to_bytes(4, "little"))
+        write(CONTROL, wait(child, 0)[1].to_bytes(4, "little"))
     posix._exit(0)
 
 

@@ -106,7 +106,8 @@ impl Child {
         let ending = match event {
             Ok(Event::Reply(bytes)) => {
                 match wire::decode(&bytes).and_then(|reply| Run::from_reply(reply, &folder, &self.main)) {
-                    Some(run) if lacked_space(&run, &folder) => Err(unusable_folder(&"it is full")),
+                    // Of replies that came together, the last speaks for those that raised nothing.
+                    Some(run) if (self.inbox.is_empty() || run.exception().is_some()) && lacked_space(&run, &folder) => Err(unusable_folder(&"it is full")),
                     Some(run) if run.exception().is_some() && self.pool.is_uninstalled() => {
                         Err(GraderError::new("Python was removed while it ran this submission")
                             .fix("install it, and grade again"))
@@ -159,6 +160,11 @@ impl Child {
     }
 
     fn take_reply(&mut self) -> Option<Event> {
+        if self.id.is_none() {
+            // The child says this before it reads a request, so no program can forge it.
+            self.id = Some(u32::from_le_bytes(*self.inbox.first_chunk()?));
+            self.inbox.drain(..4);
+        }
         let length = u32::from_le_bytes(*self.inbox.first_chunk()?) as usize;
         if length > MAX_REPLY_BYTES {
             return Some(Event::Garbled);
@@ -183,16 +189,12 @@ impl Child {
         let watched = if wanted.is_empty() { 1 } else { 2 };
         let patience = Timespec { tv_sec: 0, tv_nsec: patience.subsec_nanos().into() };
         unless_blocked(poll(&mut sockets[..watched], Some(&patience)).map_err(io::Error::from))?;
-        let has_news = !sockets[0].revents().is_empty();
-        if has_news && self.id.is_none() {
-            self.id = Some(worker.read_number()?);
-            return Ok(None);
-        }
+        let has_ended = !sockets[0].revents().is_empty();
         self.expects_end = false;
         let mut piece = [0; 16 * 1024];
         let length = unless_blocked(worker.channel.read(&mut piece))?;
         self.inbox.extend(&piece[..length]);
-        if has_news && length == 0 {
+        if has_ended && length == 0 {
             return Ok(Some(ExitStatus::from_raw(worker.read_number()? as i32)));
         }
         Ok(None)

@@ -14,11 +14,13 @@ pub(super) fn python(settings: &Settings) -> PathBuf {
         (None, _) => "python3".into(),
     };
     // Given a whole path, the standard library can start it without forking the host.
-    on_path(&name).map_or(name, |file| behind_pyenv(&file).unwrap_or(file))
+    let file = on_path(&name).unwrap_or(name);
+    behind_pyenv(&file).unwrap_or(file)
 }
 
 fn on_path(name: &Path) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|file| file.is_file())
+    let folders = env::var_os("PATH").filter(|_| name.components().count() == 1)?;
+    env::split_paths(&folders).map(|folder| folder.join(name)).find(|file| file.is_file())
 }
 
 /// The file that pyenv's shim would start, where its choice is one installed version. The shim

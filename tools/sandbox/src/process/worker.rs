@@ -84,7 +84,7 @@ pub(super) struct Interpreter {
 pub(super) struct Worker {
     keeper: process::Child,
     lifeline: UnixStream,
-    /// Asks for a child, and brings its id and then its exit status. No child holds it.
+    /// Asks for a child, and brings its exit status. No child holds it.
     pub control: UnixStream,
     /// Carries requests to the child and its replies back. It does not block.
     pub channel: UnixStream,
