@@ -1,13 +1,13 @@
-//! Explains an exception.
+//! Explains an exception in the student's own code.
 
 use pedalier_core::words::{near_miss, shorten};
-use pedalier_core::{Component, Feedback, Part, Priority, Report, TestCalls, message};
-use pedalier_source::{Access, Field, Kind, Node, SourceReport, Tree};
+use pedalier_core::{Component, Feedback, Part, Report, message};
+use pedalier_source::{Field, Kind, Node, SourceReport, Tree};
 
 use super::causes::{CAUSES, fit};
-use super::labels::{CALL_DOES_NOT_FIT, NOT_DEFINED_FOR_TEST, RUNTIME_ERROR};
-use super::{Failure, MAX_SHOWN, Subject, own_frames, place};
-use crate::code::COMMON_MODULES;
+use super::labels::RUNTIME_ERROR;
+use super::{Failure, MAX_SHOWN, Subject, own_frames, place, unmet};
+use crate::code::names::COMMON_MODULES;
 use crate::{Exception, Frame};
 
 /// Builtins whose names beginners misspell.
@@ -30,9 +30,6 @@ const COMMON_BUILTINS: [&str; 16] = [
     "None",
 ];
 
-/// Types that a student cannot add a method to.
-const PLAIN_TYPES: &str = "NoneType bool int float str list tuple set dict function method generator";
-
 pub(super) fn explain(error: &Exception, subject: Subject<'_>, report: &Report) -> Feedback {
     let frames = own_frames(&error.frames, report);
     let frame = if error.is("RecursionError") { most_repeated(&frames) } else { frames.last().copied() };
@@ -42,7 +39,7 @@ pub(super) fn explain(error: &Exception, subject: Subject<'_>, report: &Report) 
     let said =
         Part::block(shorten(format!("{}: {text}", error.class).trim_end_matches([':', ' ']), MAX_SHOWN));
     let Some(frame) = frame else {
-        return test_cannot_start(error, subject, tree.as_deref(), report).unwrap_or_else(|| {
+        return unmet::explain(error, subject, tree.as_deref(), report).unwrap_or_else(|| {
             RUNTIME_ERROR
                 .failure()
                 .mistake(message!(
@@ -103,7 +100,7 @@ fn known_cause(error: &Exception) -> Option<Feedback> {
 }
 
 /// The name or attribute that does not exist.
-fn missing_name(error: &Exception) -> Option<&str> {
+pub(super) fn missing_name(error: &Exception) -> Option<&str> {
     let wording = match error.class.as_str() {
         "NameError" => "*name '*' is not defined",
         "AttributeError" => "* has no attribute '*'",
@@ -112,37 +109,13 @@ fn missing_name(error: &Exception) -> Option<&str> {
     fit(wording, &error.message)?.pop().filter(|name| name.len() < MAX_SHOWN)
 }
 
-fn similar<'k>(name: &str, known: impl Iterator<Item = &'k str> + Clone) -> Option<&'k str> {
+pub(super) fn similar<'k>(name: &str, known: impl Iterator<Item = &'k str> + Clone) -> Option<&'k str> {
     let squeezed = |name: &str| name.replace('_', "").to_lowercase();
     let known = known.filter(|known| !known.starts_with("__"));
     known
         .clone()
         .find(|known| *known != name && squeezed(known) == squeezed(name))
         .or_else(|| near_miss(name, known))
-}
-
-/// The student's own name that may be meant as `name`. One that a test uses is meant as it is.
-fn misspelling<'t>(name: &str, tree: &'t Tree, report: &Report) -> Option<&'t str> {
-    let calls = report.context().announced::<TestCalls>();
-    let is_tested = |written: &str| {
-        let code = calls.into_iter().flat_map(|calls| calls.visible.iter().chain(&calls.hidden));
-        code.flat_map(|code| code.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
-            .any(|word| word == written)
-    };
-    let binds =
-        |node: &Node<'_>| node.kind().is_def() || node.is(Kind::ClassDef) || node.access() == Access::Store;
-    let written = tree.root().descendants().filter(binds).filter_map(Node::name);
-    similar(name, written).filter(|written| !is_tested(written))
-}
-
-/// Whether a visible test assigns this name, for later ones to use.
-fn is_set_by_test(name: &str, report: &Report) -> bool {
-    let calls = report.context().announced::<TestCalls>().into_iter().flat_map(|calls| &calls.visible);
-    let sets = |tree: Tree| {
-        let is_target = |node: Node<'_>| node.as_name() == Some(name) && node.field() == Field::Targets;
-        tree.root().descendants().any(is_target)
-    };
-    calls.filter(|code| code.contains('=')).filter_map(|code| Tree::parse(code).ok()).any(sets)
 }
 
 fn on_line(tree: &Tree, line: u32, kind: Kind) -> impl Iterator<Item = Node<'_>> {
@@ -184,92 +157,4 @@ fn is_member(name: &str, tree: &Tree, line: u32) -> bool {
     on_line(tree, line, Kind::ClassDef)
         .flat_map(Node::descendants)
         .any(|node| node.name() == Some(name) && declares(node))
-}
-
-/// Explains an exception in the test's own code: the program lacks what the test uses.
-fn test_cannot_start(
-    error: &Exception,
-    subject: Subject<'_>,
-    tree: Option<&Tree>,
-    report: &Report,
-) -> Option<Feedback> {
-    let definition = |name: &str| {
-        let defines =
-            |node: &Node<'_>| (node.kind().is_def() || node.is(Kind::ClassDef)) && node.name() == Some(name);
-        tree?.root().descendants().find(defines)
-    };
-    let located = |feedback: Feedback, name: &str| match definition(name) {
-        Some(node) => feedback.at(node.line()),
-        None => feedback,
-    };
-    let owner = fit("'*' object has no attribute *", &error.message).map(|found| found[0]);
-    let is_pythons = |class: &str| PLAIN_TYPES.split(' ').any(|plain| plain == class);
-    if let Some(name) = missing_name(error).filter(|_| !owner.is_some_and(is_pythons)) {
-        if error.is("NameError") && is_set_by_test(name, report) {
-            return Some(NOT_DEFINED_FOR_TEST.failure().priority(Priority::Low).mistake(message!(
-                "{subject} needs `{name}` from an earlier test, which failed. Fix that one first.",
-                subject = subject.phrase(),
-                name = name,
-            )));
-        }
-        // A method of another class, or a function after `exit()`, is indented as it should be.
-        let home = if error.is("NameError") { Kind::Module } else { Kind::ClassDef };
-        let misplaced = definition(name).filter(|node| node.parent().is_some_and(|parent| !parent.is(home)));
-        let feedback = NOT_DEFINED_FOR_TEST.failure().mistake(message!(
-            "{subject} needs `{name}`, but the test cannot find that in your program.",
-            subject = subject.phrase(),
-            name = name,
-        ));
-        return Some(match (tree.and_then(|tree| misspelling(name, tree, report)), misplaced) {
-            (Some(written), None) => located(feedback, written)
-                .mistake(message!(
-                    "Your program has `{written}`, which is spelt differently.",
-                    written = written
-                ))
-                .hint(message!("If that is meant to be `{name}`, rename it.", name = name)),
-            (_, Some(node)) if node.parent().is_some_and(|parent| parent.text().starts_with("if __name__")) => {
-                feedback.at(node.line()).hint(message!(
-                    "The tests skip the `if __name__ == \"__main__\":` block. Move `{name}` above it.",
-                    name = name,
-                ))
-            }
-            (_, Some(node)) => feedback.at(node.line()).hint(message!(
-                "Check the indentation of `{name}`: a function belongs at the left edge, and a method \
-                 directly inside its class.",
-                name = name,
-            )),
-            (None, None) => feedback.hint(match owner {
-                Some(class) => message!(
-                    "Define `{name}` in the class `{class}`, with exactly that name.",
-                    name = name,
-                    class = shorten(class, MAX_SHOWN),
-                ),
-                None if home == Kind::Module && definition(name).is_some() => message!(
-                    "Your file ends before it reaches the definition of `{name}`. Look for an `exit()` above it.",
-                    name = name,
-                ),
-                None => message!("Define `{name}`, with exactly that name.", name = name),
-            }),
-        });
-    }
-    let wordings = ["*() takes *", "*() missing *", "*() got *"];
-    let function =
-        wordings.iter().find_map(|wording| fit(wording, &error.message)).filter(|_| error.is("TypeError"))?
-            [0];
-    let name = function.rsplit('.').next()?;
-    let feedback = CALL_DOES_NOT_FIT.failure().mistake(message!(
-        "{subject} does not fit the parameters of your `{name}`:{error}",
-        subject = subject.phrase(),
-        name = shorten(name, MAX_SHOWN),
-        error = Part::block(shorten(&error.message, MAX_SHOWN)),
-    ));
-    Some(located(feedback, name).hint(match definition(name).and_then(Node::parent) {
-        Some(parent) if parent.is(Kind::ClassDef) => {
-            "A method needs `self` first, and then one parameter for each value in the call."
-        }
-        None if error.message.ends_with("takes no arguments") => {
-            "The class needs a method called `__init__`, with two underscores on each side."
-        }
-        _ => "Give the `def` line one parameter for each value in the call.",
-    }))
 }

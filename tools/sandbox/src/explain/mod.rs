@@ -5,6 +5,7 @@ mod exceptions;
 mod labels;
 mod output;
 mod stops;
+mod unmet;
 mod values;
 
 pub use labels::labels;

@@ -107,7 +107,12 @@ impl Child {
             Ok(Event::Reply(bytes)) => {
                 match wire::decode(&bytes).and_then(|reply| Run::from_reply(reply, &folder, &self.main)) {
                     // Of replies that came together, the last speaks for those that raised nothing.
-                    Some(run) if (self.inbox.is_empty() || run.exception().is_some()) && lacked_space(&run, &folder) => Err(unusable_folder(&"it is full")),
+                    Some(run)
+                        if (self.inbox.is_empty() || run.exception().is_some())
+                            && lacked_space(&run, &folder) =>
+                    {
+                        Err(unusable_folder(&"it is full"))
+                    }
                     Some(run) if run.exception().is_some() && self.pool.is_uninstalled() => {
                         Err(GraderError::new("Python was removed while it ran this submission")
                             .fix("install it, and grade again"))

@@ -127,10 +127,10 @@ impl UnitTest {
             points: case.points.unwrap_or(1.0),
             name: case.name.clone(),
             hint: case.hint.clone(),
-            code,
             output: case.prints.as_deref().map(TextRule::exact),
             tolerance: self.tolerance,
             any_order: self.any_order,
+            ..TestCase::default()
         })
     }
 }

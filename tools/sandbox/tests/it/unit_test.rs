@@ -293,6 +293,41 @@ list, str, sum = [1], 'text', 7";
 }
 
 #[test]
+fn what_a_test_imports_neither_helps_nor_harms_the_program() {
+    let test = UnitTest::new()
+        .hidden("[f'\\t{t.strptime(y, \"%Y\")[0]}' for y in ['1999']]", "['\\t1999']")
+        .case("import random, time as t; random.seed(1); roll()", "1")
+        .case("from copy import copy\nfirst(copy([(lambda copy: copy)(5)]))", "5")
+        .case("import datetime; year(datetime.date(2001, 2, 3))", "2001");
+    let pipeline = pipeline(test);
+    let right = "
+from random import random
+from datetime import datetime
+t = 0
+def copy(a, b): return a[b]
+def roll(): return int(random() + 1)
+def first(items): return copy(items, t)
+def year(day): return datetime(day.year, 1, 1).year";
+    assert_eq!(passed(&grade(&pipeline, right)), [true; 4]);
+    let forgetful = "
+def roll(): return random.randint(1, 1)
+def first(items): return copy(items)[0]
+def year(day): return datetime.date(day.year, 1, 1).year";
+    assert_eq!(passed(&grade(&pipeline, forgetful)), [false, false, false, true]);
+}
+
+#[test]
+fn a_module_is_found_behind_its_member_of_the_same_name() {
+    let test = UnitTest::new()
+        .case("random.seed(1); 0 < random.random() < 1", "True")
+        .case("datetime.date(2001, 2, 3).day", "3")
+        .case("datetime.strptime('1999', '%Y').year", "1999")
+        .case("csv.split(',')", "['a', 'b']");
+    let code = "from random import random\nfrom datetime import datetime\ncsv = 'a,b'";
+    assert_eq!(passed(&grade(&pipeline(test), code)), [true; 4]);
+}
+
+#[test]
 fn a_call_that_only_prints_may_end_with_exit() {
     let test = ["Bye", "Hello"].into_iter().map(|text| UnitCase::new("menu()").prints(text));
     let report =

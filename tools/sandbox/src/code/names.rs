@@ -1,0 +1,84 @@
+//! Keeps the names in the instructor's code from clashing with the student's, among which it runs.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use pedalier_source::{Field, Kind, Node, ScopeId, Tree};
+
+/// Builtins that tests call, and whose names beginners also give to variables.
+const BUILTINS: &str = "abs all any bool dict float id int iter len list map max min next range round set \
+    sorted str sum tuple type";
+
+/// Modules that people use without importing them.
+pub(crate) const COMMON_MODULES: [&str; 8] = ["math", "random", "sys", "os", "re", "json", "csv", "datetime"];
+
+/// The names that a tool's cases have imported so far.
+pub(crate) type Imports = BTreeSet<String>;
+
+/// Some bytes of the code, and what to put in their place.
+type Change = (Range<u32>, String);
+
+/// Every change that the code needs, from its end to its start.
+pub(super) fn changes(tree: &Tree, mut imports: Option<&mut Imports>) -> Vec<Change> {
+    let change = |node: Node<'_>| {
+        let private = imports.as_deref_mut().and_then(|imports| private_form(node, imports));
+        Some((node.span(), private.or_else(|| fallback(node))?))
+    };
+    let mut changes: Vec<Change> = tree.root().descendants().filter_map(change).collect();
+    changes.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
+    changes
+}
+
+/// A part of the code, with the changes that lie in it.
+pub(super) fn apply(changes: &[Change], code: &str, part: Range<u32>) -> String {
+    let mut text = code[part.start as usize..part.end as usize].trim_end().to_owned();
+    for (span, new) in changes.iter().filter(|(span, _)| part.contains(&span.start)) {
+        text.replace_range((span.start - part.start) as usize..(span.end - part.start) as usize, new);
+    }
+    text
+}
+
+/// An import, or a use of one, under a name of its own. Under the plain name it would stand in for
+/// an import that the student forgot, or replace something of theirs.
+fn private_form(node: Node<'_>, imports: &mut Imports) -> Option<String> {
+    let name = node.name()?;
+    if node.is(Kind::Alias) && node.ancestors().count() == 2 {
+        let bound = node.child(Field::AsName).and_then(Node::name).unwrap_or(name);
+        if bound.contains(['.', '*']) {
+            return None;
+        }
+        imports.insert(bound.to_owned());
+        return Some(format!("{name} as _test_{bound}"));
+    }
+    let is_imported =
+        node.is(Kind::Name) && imports.contains(name) && node.variable()?.scope == ScopeId::MODULE;
+    is_imported.then(|| format!("_test_{name}"))
+}
+
+/// The student's variables may have taken the name of a builtin, and need not include a module.
+/// This gives Python's own where the student's name cannot be meant.
+fn fallback(node: Node<'_>) -> Option<String> {
+    let (name, parent) = (node.as_name()?, node.parent()?);
+    let is_class = |call: Node<'_>| {
+        call.child(Field::Func).and_then(Node::as_name) == Some("isinstance")
+            && call
+                .list(Field::Args)
+                .nth(1)
+                .is_some_and(|classes| classes.span().contains(&node.span().start))
+    };
+    let is_builtin = BUILTINS.split(' ').any(|builtin| builtin == name);
+    let new = if is_builtin && (node.field() == Field::Func || node.ancestors().any(is_class)) {
+        format!("({name} if __builtins__.callable({name}) else __builtins__.{name})")
+    } else if COMMON_MODULES.contains(&name) && parent.is(Kind::Attribute) {
+        // After `from datetime import datetime`, `datetime.now` is the class's and `datetime.date` the module's.
+        let (module, member) = (format!("__import__('{name}')"), parent.name()?);
+        let is_hidden = format!("{name} is __builtins__.getattr({module}, '{name}', ...)");
+        let is_meant = format!("{is_hidden} and __builtins__.hasattr({module}, '{member}')");
+        format!("({module} if '{name}' not in __builtins__.globals() or {is_meant} else {name})")
+    } else {
+        return None;
+    };
+    // An f-string may show its own text, and a pattern takes only a plain name.
+    let is_verbatim = |outer: Node<'_>| outer.is(Kind::JoinedStr) || outer.field() == Field::Pattern;
+    (node.variable()?.bindings.is_empty() && !node.ancestors().any(is_verbatim)).then_some(new)
+}
