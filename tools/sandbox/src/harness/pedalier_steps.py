@@ -8,6 +8,7 @@ import builtins
 import marshal
 import posix
 import sys
+from posix import write  # The real one, which the world replaces.
 
 import pedalier_world as world
 from pedalier_values import plain
@@ -168,7 +169,7 @@ def reply(ending: str, detail: "Any") -> None:
     world.prompts.clear()
     data = len(data).to_bytes(4, "little") + data
     while data:
-        data = data[posix.write(CHANNEL, data) :]
+        data = data[write(CHANNEL, data) :]
 
 
 def stop(ending: str, frame: "FrameType | None") -> None:
@@ -244,7 +245,7 @@ def prepare(home: str, seconds: float, grace: float, output_limit: int, largest_
 def serve() -> "NoReturn":
     global is_last_request
     posix.set_blocking(CHANNEL, True)
-    posix.write(CHANNEL, posix.getpid().to_bytes(4, "little"))
+    write(CHANNEL, posix.getpid().to_bytes(4, "little"))
     while True:
         steps, is_last_request = marshal.loads(receive(int.from_bytes(receive(4), "little")))
         for step in steps:

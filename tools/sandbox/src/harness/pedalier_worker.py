@@ -9,7 +9,8 @@ import marshal
 import posix
 import resource
 import sys
-from _functools import partial  # type: ignore[attr-defined]
+from _functools import partial  # type: ignore[import-not-found]
+from posix import write  # The real one, which the world replaces.
 
 import pedalier_steps as steps
 import pedalier_world as world
@@ -35,7 +36,10 @@ class Kernel:
         self.fork = partial(self.invoke, core.dlsym(core.dlopen(None), "fork"), ())
 
     def bind(self, name: str, *arguments: object) -> "Callable[[], int]":
-        return partial(self.invoke, self.syscall, (self.numbers[name], *arguments, 0, 0, 0, 0))
+        call: Callable[[], int] = partial(
+            self.invoke, self.syscall, (self.numbers[name], *arguments, 0, 0, 0, 0)
+        )
+        return call
 
     def __call__(self, name: str, *arguments: object) -> int:
         result = self.bind(name, *arguments)()
@@ -52,7 +56,7 @@ def filter_of(instructions: bytes) -> bytes:
 
 def tell(*message: "Any") -> None:
     data = marshal.dumps(message, 2)
-    posix.write(CONTROL, len(data).to_bytes(4, "little") + data)
+    write(CONTROL, len(data).to_bytes(4, "little") + data)
 
 
 def keep(folder: str, forker: int) -> "NoReturn":
@@ -99,7 +103,7 @@ def detach(ruleset: int) -> None:
     posix.putenv("OPENBLAS_NUM_THREADS", "1")
 
 
-def confine(kernel: Kernel, filters: "list[bytes]", brokered: bytes) -> None:
+def confine(kernel: Kernel, allowed: bytes, brokered: bytes) -> None:
     kernel("prctl", PR_SET_NO_NEW_PRIVS, 1)
     kernel("capset", (0x20080522).to_bytes(8, "little"), bytes(24))
     if brokered:
@@ -112,8 +116,7 @@ def confine(kernel: Kernel, filters: "list[bytes]", brokered: bytes) -> None:
     else:
         kernel("landlock_restrict_self", RULESET)
         posix.close(RULESET)
-    for instructions in filters:
-        kernel("seccomp", SECCOMP_SET_MODE_FILTER, 0, filter_of(instructions))
+    kernel("seccomp", SECCOMP_SET_MODE_FILTER, 0, filter_of(allowed))
     posix.listdir(".")
     try:
         posix.listdir("/")
@@ -126,7 +129,7 @@ def fork_children(kernel: "Kernel | None", childless: bytes) -> "NoReturn":
     """Forks a child whenever the grader asks, and reports how it ended."""
     # Most of a submission's time goes on the pages that are touched after a fork, and so copied.
     # Names are therefore looked up here, once.
-    read, write, wait, close, serve = posix.read, posix.write, posix.waitpid, posix.close, steps.serve
+    read, wait, close, serve = posix.read, posix.waitpid, posix.close, steps.serve
     fork, last_guards = posix.fork, []
     if kernel:
         # The C library's own, as Python's touches many pages to look after threads that we lack.
@@ -166,9 +169,9 @@ def main(
     preload: "list[str]",
     limits: "dict[str, int]",
     step_limits: "tuple[float, float, int, int]",
-    guards: "tuple[dict[str, int], int, list[bytes], bytes, bytes] | None",
+    guards: "tuple[dict[str, int], int, bytes, bytes, bytes] | None",
 ) -> None:
-    numbers, ruleset, filters, brokered, childless = guards or ({}, -1, [], b"", b"")
+    numbers, ruleset, allowed, brokered, childless = guards or ({}, -1, b"", b"", b"")
     kernel = Kernel(numbers) if guards else None
     if kernel:
         kernel("prctl", PR_SET_CHILD_SUBREAPER, 1)
@@ -204,7 +207,7 @@ def main(
     del sys.modules["resource"]  # A student's file may have this name.
     posix.read(CONTROL, 1)
     if kernel:
-        confine(kernel, filters, brokered)
+        confine(kernel, allowed, brokered)
     posix.dup2(1, LIFELINE)
     tell()
     fork_children(kernel, childless)

@@ -127,9 +127,31 @@ def sleep(seconds: float, /, wait: "Callable[[float], None]" = time.sleep) -> No
         slept += seconds
 
 
-def advanced(clock: "Callable[[], float]") -> "Any":
-    # A static method, as the builtin is never bound to an instance either.
-    return type(clock.__name__, (), {"__call__": staticmethod(lambda: clock() + slept)})()
+def advanced(clock: "Callable[[], float]", in_units: "Callable[[float], float]") -> "Callable[[], float]":
+    return lambda: clock() + in_units(slept)
+
+
+def write(descriptor: int, data: "Any", /, real: "Any" = posix.write) -> "Any":
+    return Screen().write(data) if descriptor == 1 else real(descriptor, data)
+
+
+def leave_as_is(path: "Any", *_: object, dir_fd: "int | None" = None, **__: object) -> None:
+    """Changing a file's mode or times is refused, but `shutil` and `pathlib` need it to succeed."""
+    posix.stat(path, dir_fd=dir_fd)
+
+
+class Unbound:
+    """A function that, like a builtin, does not become a method in a class."""
+
+    def __init__(self, name: str, function: "Any") -> None:
+        self.__name__, self.function = name, function
+
+    def __call__(self, *arguments: object, **named: object) -> "Any":
+        return self.function(*arguments, **named)
+
+
+def replace(module: object, **functions: "Any") -> None:
+    vars(module).update({name: Unbound(name, function) for name, function in functions.items()})
 
 
 class Finder:
@@ -158,6 +180,9 @@ def furnish(user_base: str) -> None:
     Finder.user_base = user_base
     sys.meta_path.insert(-1, Finder)
     vars(builtins).update(input=input, exit=exit, quit=exit, help=lambda *_: None)
-    clocks = {name: advanced(getattr(time, name)) for name in ("time", "monotonic", "perf_counter")}
-    vars(time).update(clocks, sleep=sleep)
+    for clock in ("time", "monotonic", "perf_counter"):
+        for name, in_units in ((clock, float), (f"{clock}_ns", lambda seconds: round(seconds * 1e9))):
+            replace(time, **{name: advanced(getattr(time, name), in_units)})
+    replace(time, sleep=sleep)
+    replace(posix, write=write, chmod=leave_as_is, fchmod=leave_as_is, utime=leave_as_is)
     connect()

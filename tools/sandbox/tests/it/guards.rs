@@ -101,6 +101,10 @@ fn other_files_cannot_be_changed() {
             assert_refused(pipeline, &code);
         }
         output(pipeline, &format!("import os; os.chmod({file}, 0o777); os.utime({file}, (1, 1))"));
+        let direct = format!("c.chmod(os.fsencode({file}), 0o777), c.utime(os.fsencode({file}), None)");
+        let direct = format!("import ctypes, os; c = ctypes.CDLL(None); print({direct})");
+        assert_eq!(output(pipeline, &direct), "-1 -1");
+        assert!(run(pipeline, "import os; os.umask(0o777)").exception().unwrap().is("OSError"));
         assert_eq!(state(), before);
     });
 }
@@ -123,6 +127,25 @@ fn a_virtual_environment_can_be_imported_but_not_changed() {
     };
     let error = sandbox(&pipeline_with(inside, Vec::new()), "x = 1").run().unwrap_err();
     assert!(error.to_string().contains("could read"), "{error}");
+}
+
+#[test]
+fn the_library_behaves_as_it_does_outside() {
+    let programs = [
+        ("import pathlib; new = pathlib.Path('new'); new.touch(); new.touch(); print(new.exists())", "True"),
+        ("import os\ntry: os.chmod('missing', 0o600)\nexcept FileNotFoundError: print('missing')", "missing"),
+        ("import shelve\nwith shelve.open('kept') as kept: kept['a'] = 1; print(kept['a'])", "1"),
+        ("import os, shutil; os.makedirs('a/b'); shutil.copytree('a', 'c'); print(os.listdir('c'))", "['b']"),
+        ("import os, sys; print('a', flush=True); os.write(sys.stdout.fileno(), b'b')", "a\nb"),
+        ("from time import *; start = time_ns(); sleep(100); print((time_ns() - start) // 10**11)", "1"),
+        (
+            "import time\nclass Clock: now, wait = time.time, time.sleep\nprint(Clock().wait(Clock().now()))",
+            "None",
+        ),
+    ];
+    with_and_without_landlock(|pipeline| {
+        programs.iter().for_each(|(code, printed)| assert_eq!(output(pipeline, code), *printed, "{code}"));
+    });
 }
 
 #[test]

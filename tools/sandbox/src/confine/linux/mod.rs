@@ -45,9 +45,8 @@ impl Guards {
     /// The `guards` argument of the harness's `main`.
     pub fn for_harness(&self) -> Result<Value, GraderError> {
         let brokered = if self.landlock.is_some() { Value::None } else { syscalls::brokered()? };
-        let filters = [syscalls::allowed()?, syscalls::ignored()?];
         let ruleset = self.landlock.as_ref().map_or(-1, |(_, descriptor)| descriptor.as_raw_fd());
-        Ok(args![syscalls::numbers(), ruleset, filters, brokered, syscalls::childless()?].into())
+        Ok(args![syscalls::numbers(), ruleset, syscalls::allowed()?, brokered, syscalls::childless()?].into())
     }
 
     /// Completes the rules, and tells the worker to take them on.

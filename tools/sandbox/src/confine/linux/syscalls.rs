@@ -18,7 +18,7 @@ const HARMLESS: &[c_long] = &[
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_lseek, SYS_close, SYS_dup,
     SYS_dup3, SYS_pipe2, SYS_fsync, SYS_fdatasync, SYS_ftruncate, SYS_getdents64, SYS_recvfrom, SYS_getsockname,
     SYS_fstat, SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_listxattr,
-    SYS_getcwd, SYS_chdir, SYS_unlinkat, SYS_renameat2,
+    SYS_getcwd, SYS_chdir, SYS_flock, SYS_unlinkat, SYS_renameat2,
     SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack, SYS_restart_syscall,
     SYS_setitimer, SYS_getitimer, SYS_nanosleep, SYS_clock_nanosleep, SYS_clock_gettime, SYS_clock_getres,
@@ -31,10 +31,6 @@ const HARMLESS: &[c_long] = &[
 
 /// What the worker needs to make children, and they give up.
 const PARENTAL: &[c_long] = &[SYS_prctl, SYS_seccomp, SYS_wait4];
-
-/// Calls that change a file's mode or times. Landlock does not cover them, and `shutil` needs
-/// them to succeed, so they do nothing.
-const IGNORED: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_utimensat];
 
 /// Calls that name a file. Without Landlock, the broker makes them.
 const BROKERED: &[c_long] = &[SYS_openat, SYS_mkdirat, SYS_unlinkat, SYS_renameat2];
@@ -49,7 +45,6 @@ mod older {
         SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_unlink, SYS_rmdir, SYS_rename, SYS_renameat, SYS_dup2,
         SYS_pipe, SYS_poll, SYS_select, SYS_epoll_wait, SYS_alarm, SYS_pause, SYS_time, SYS_getrlimit, SYS_sendfile,
     ];
-    pub const IGNORED: &[c_long] = &[SYS_chmod];
     pub const BROKERED: &[c_long] = &[SYS_open, SYS_mkdir, SYS_unlink, SYS_rmdir, SYS_rename, SYS_renameat];
     pub const OPEN: Option<c_long> = Some(SYS_open);
     pub const MKDIR: Option<c_long> = Some(SYS_mkdir);
@@ -62,7 +57,6 @@ mod older {
     use libc::c_long;
 
     pub const HARMLESS: &[c_long] = &[RENAMEAT];
-    pub const IGNORED: &[c_long] = &[];
     pub const BROKERED: &[c_long] = &[RENAMEAT];
     pub const OPEN: Option<c_long> = None;
     pub const MKDIR: Option<c_long> = None;
@@ -106,6 +100,7 @@ pub(super) fn allowed() -> Result<Value, GraderError> {
     rules.extend([
         (SYS_openat, opens(2).into()),
         (SYS_mkdirat, open_to_owner(2)),
+        (SYS_umask, vec![vec![(0, 0o700, 0)]]),
         (SYS_fcntl, one_of(1, &controls)),
         (SYS_ioctl, one_of(1, &queries)),
         (SYS_prlimit64, vec![vec![(0, INT, 0), (2, u64::MAX, 0)]]),
@@ -114,10 +109,6 @@ pub(super) fn allowed() -> Result<Value, GraderError> {
         (SYS_sendto, one_of(3, &[0])),
     ]);
     compile(rules, SeccompAction::Allow, SeccompAction::Errno(EPERM as u32)).map(bytes)
-}
-
-pub(super) fn ignored() -> Result<Value, GraderError> {
-    compile(always(&[IGNORED, older::IGNORED]), SeccompAction::Errno(0), SeccompAction::Allow).map(bytes)
 }
 
 pub(super) fn brokered() -> Result<Value, GraderError> {
