@@ -1,13 +1,12 @@
 //! Python's `==` and `<` on plain data.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use num_bigint::BigInt;
 use num_traits::FromPrimitive;
 
 use super::Value;
+use super::pairing::pair_up;
 
 /// The share of their size by which two floats may differ and still be equal.
 pub const FLOAT_TOLERANCE: f64 = 1e-9;
@@ -62,37 +61,6 @@ impl Value {
             (a, b) => a.equals(b, closeness),
         }
     }
-
-    /// Equal for values that are exactly equal, and seldom otherwise.
-    fn fingerprint(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        match self.data() {
-            Value::Str(text) => text.hash(&mut hasher),
-            Value::Bytes(bytes) => bytes.hash(&mut hasher),
-            Value::List(items) | Value::Tuple(items) => {
-                items.iter().for_each(|item| item.fingerprint().hash(&mut hasher));
-            }
-            other => other.as_float().map(f64::to_bits).hash(&mut hasher),
-        }
-        hasher.finish()
-    }
-}
-
-/// Whether each item of `left` has its own partner in `right`, with none left over.
-fn pair_up<T>(left: &[T], right: &[T], key: fn(&T) -> &Value, same: impl Fn(&T, &T) -> bool) -> bool {
-    if left.len() != right.len() {
-        return false;
-    }
-    let mut likely: HashMap<u64, Vec<usize>> = HashMap::new();
-    for (index, item) in right.iter().enumerate() {
-        likely.entry(key(item).fingerprint()).or_default().push(index);
-    }
-    let mut taken = vec![false; right.len()];
-    left.iter().all(|item| {
-        let likely = likely.get(&key(item).fingerprint()).into_iter().flatten().copied();
-        let partner = likely.chain(0..right.len()).find(|&index| !taken[index] && same(item, &right[index]));
-        partner.map(|index| taken[index] = true).is_some()
-    })
 }
 
 fn whole(value: &Value) -> Option<BigInt> {

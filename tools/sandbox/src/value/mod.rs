@@ -3,6 +3,7 @@
 mod compare;
 mod display;
 mod literal;
+mod pairing;
 pub(crate) mod wire;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,7 +1,7 @@
 //! Values keep their meaning on the way in and out, and compare as in Python.
 
 use pedalier_core::Pipeline;
-use pedalier_sandbox::{Value, args};
+use pedalier_sandbox::{Run, Value, args};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
 
@@ -95,6 +95,35 @@ fn values_survive_the_trip_and_are_written_as_python_writes_them() {
         Ok(())
     });
     result.unwrap();
+}
+
+/// Tries every way of pairing points that are at most 1 apart.
+fn can_pair(left: &[(i64, i64)], right: &[(i64, i64)]) -> bool {
+    let Some(((x, y), rest)) = left.split_first() else { return true };
+    let near = |index: &usize| x.abs_diff(right[*index].0).max(y.abs_diff(right[*index].1)) <= 1;
+    (0..right.len())
+        .filter(near)
+        .any(|taken| can_pair(rest, &[&right[..taken], &right[taken + 1..]].concat()))
+}
+
+fn are_near(left: &[(i64, i64)], right: &[(i64, i64)]) -> bool {
+    let set = |points: &[(i64, i64)]| Value::Set(points.iter().map(|point| (*point).into()).collect());
+    let mut run = Run::default();
+    run.value = set(left);
+    run.is_near(set(right), 1.0).holds()
+}
+
+#[test]
+fn near_numbers_in_any_order_are_paired_whenever_they_can_be() {
+    let point = || (-2..2i64, -2..2i64);
+    let result = TestRunner::deterministic().run(&prop::collection::vec((point(), point()), 0..7), |pairs| {
+        let (left, right): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+        prop_assert_eq!(are_near(&left, &right), can_pair(&left, &right));
+        Ok(())
+    });
+    result.unwrap();
+    let many = Vec::from_iter((0..50_000).map(|number| (number * 3, 0)));
+    assert!(are_near(&many, &Vec::from_iter(many.iter().rev().map(|(x, _)| (x + 1, 1)))));
 }
 
 #[test]
