@@ -39,7 +39,7 @@ pub use component::{Component, Part, Table};
 pub use context::{Context, Settings, SolutionPaths, TestCalls};
 pub use error::GraderError;
 pub use feedback::{Basis, Feedback, Location};
-pub use label::Label;
+pub use label::{Label, VERIFIED_FIX};
 pub use outcome::{Outcome, Resolver, labels};
 pub use pipeline::{Pipeline, PipelineBuilder};
 pub use report::{Report, TestResult};

@@ -110,7 +110,6 @@ impl<'a> Record<'a> {
             section: test.section.as_deref().map(Cow::Borrowed),
             detail: if test.passed { String::new() } else { outcome.plain(&test.detail) },
         });
-        let fix = report.feedback().iter().find(|feedback| feedback.label == "verified_fix");
         Record {
             format_version: Record::VERSION,
             submission: Cow::Borrowed(submission.id()),
@@ -122,7 +121,7 @@ impl<'a> Record<'a> {
             shown: recorded(outcome, main),
             feedback: report.feedback().iter().map(|feedback| recorded(outcome, feedback)).collect(),
             tests: tests.collect(),
-            fix: fix.map(|fix| fix.heading().into_owned()),
+            fix: report.verified_fix().map(|fix| fix.heading().into_owned()),
             code: submission.code().filter(|code| code.len() <= LONGEST_CODE).map(Cow::Borrowed),
             batch_size: None,
         }

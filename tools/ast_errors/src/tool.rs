@@ -145,7 +145,7 @@ impl Tool for AstErrors {
         let faults = diff.faults();
         let mut hints = Vec::new();
         match (tests_pass, faults.first()) {
-            (Some(_), _) if report.has("verified_fix") || !is_trusted(report, &diff, &faults) => {}
+            (Some(_), _) if report.verified_fix().is_some() || !is_trusted(report, &diff, &faults) => {}
             (Some(_), _) => hints = offer_hints(report, &faults),
             (None, Some(first)) => {
                 let mut finding = first.finding();

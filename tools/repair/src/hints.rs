@@ -1,22 +1,12 @@
 //! What a student is told about a repair.
 
 use pedalier_ast_errors::{AstErrorsReport, FaultClass, Finding};
-use pedalier_core::{Category, Component, Feedback, Label, Part, Report, message};
+use pedalier_core::{Component, Feedback, Label, Part, Report, VERIFIED_FIX, message};
 use pedalier_source::Tree;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Edit, Patch};
-
-const VERIFIED_FIX: Label = Label {
-    name: "verified_fix",
-    title: "A fix that passes",
-    category: Category::Instructions,
-    about: "A change was found that makes the program pass. Students never see this: its title names the \
-        fix, so that the class report can group those who need the same one.",
-    wrong: "",
-    repaired: "",
-};
 
 /// Every kind of feedback that this tool gives.
 pub fn labels() -> Vec<Label> {
