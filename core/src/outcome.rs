@@ -1,6 +1,7 @@
 //! The resolved result that renderers show.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
@@ -30,8 +31,11 @@ pub trait Resolver: Send + Sync {
 /// A graded submission: its grade, the messages for the student, and the report behind them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
-    /// The grade, or `None` if the submission was left ungraded.
+    /// The grade, or `None` if the submission was left ungraded or [only checked](Self::into_check).
     pub verdict: Option<Verdict>,
+    /// For code that was only checked, whether an error was found in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error_found: Option<bool>,
     /// What the student sees, the most important first. Never empty.
     pub messages: Vec<Feedback>,
     /// Everything that the tools found, including what students must not see.
@@ -48,7 +52,9 @@ impl Outcome {
         };
         let mut messages: Vec<Feedback> = match verdict {
             Some(_) => resolver.resolve(&report).into_iter().map(as_shown).collect(),
-            None => Vec::new(),
+            None => {
+                Vec::from_iter(report.feedback().iter().find(|one| one.label == NOT_GRADED.name).cloned())
+            }
         };
         // Praise alone would tell a student with a wrong answer that all is well, and advice alone
         // would pass for the reason.
@@ -63,7 +69,14 @@ impl Outcome {
         {
             report.pipeline().adjustments().attempts.apply(attempt, &mut messages);
         }
-        Outcome { verdict, messages, report }
+        Outcome { verdict, error_found: None, messages, report }
+    }
+
+    /// The same messages without the grade, for code that was read but not tested.
+    #[must_use]
+    pub fn into_check(self) -> Self {
+        let error_found = self.verdict.map(|verdict| !verdict.correct).or(self.error_found);
+        Outcome { verdict: None, error_found, ..self }
     }
 
     /// The most important message.
@@ -71,12 +84,12 @@ impl Outcome {
         &self.messages[0]
     }
 
-    /// Whether the answer is right. An ungraded one is not.
+    /// Whether the answer is right. One with no grade is not.
     pub fn is_correct(&self) -> bool {
         self.verdict.is_some_and(|verdict| verdict.correct)
     }
 
-    /// The score from 0 to 1, or `None` if the submission was left ungraded.
+    /// The score from 0 to 1, or `None` if there is no grade.
     pub fn score(&self) -> Option<f64> {
         self.verdict.map(|verdict| verdict.score)
     }
@@ -91,6 +104,16 @@ impl Outcome {
         let mut worded = feedback.components().into_iter().filter(|component| !component.is_empty());
         let first = worded.next().map(|component| self.plain(component)).unwrap_or_default();
         worded.fold(first, |text, component| text + "\n" + &self.plain(component))
+    }
+}
+
+impl Report {
+    /// Leaves the submission [ungraded](Self::leave_ungraded) for a reason that the student can
+    /// mend. They are shown `advice`; `reason` is for the instructor.
+    pub fn send_back(&mut self, label: &'static str, reason: impl Display, advice: impl Into<Component>) {
+        self.leave_ungraded(label, reason);
+        let opening = "Your work could not be graded as it is. This is not a mark against it.";
+        self.add(NOT_GRADED.feedback().mistake(opening).constraint(advice));
     }
 }
 

@@ -62,7 +62,12 @@ impl Problem {
     fn file_in(self, report: &mut Report) {
         match self {
             Problem::Student(feedback) => report.add(*feedback),
-            Problem::Limit(reason) => report.leave_ungraded("too_large", reason),
+            Problem::Limit(reason) => report.send_back(
+                "too_large",
+                reason,
+                "Your program is too long or too deeply nested to be read. Take out any pasted data or \
+                 repeated code, and hand it in again.",
+            ),
         }
     }
 }

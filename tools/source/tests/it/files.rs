@@ -65,8 +65,9 @@ fn a_declared_encoding_is_used() {
 #[test]
 fn too_large_a_program_is_left_ungraded() {
     let report = check(Submission::from_code(&"[".repeat(500)));
-    assert_eq!(report.ungraded(), Some(only(&report)));
-    assert_eq!(only(&report).label, "too_large");
+    let [reason, advice] = report.feedback() else { panic!("{:?}", report.feedback()) };
+    assert_eq!((report.ungraded(), &*reason.label), (Some(reason), "too_large"));
+    assert!(advice.constraints.to_string().contains("hand it in again"));
 }
 
 fn with_broken_file(main: &str) -> Report {
