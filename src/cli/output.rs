@@ -10,6 +10,8 @@ use atomic_write_file::AtomicWriteFile;
 /// How long a result may wait in the buffer while more arrive.
 const PATIENCE: Duration = Duration::from_millis(50);
 
+const BUFFER_BYTES: usize = 1 << 16;
+
 pub(super) enum Output {
     Stream { writer: BufWriter<Box<dyn Write + Send>>, flushed: Instant, is_terminal: bool },
     File { writer: BufWriter<AtomicWriteFile>, path: PathBuf },
@@ -19,7 +21,7 @@ impl Output {
     /// Opens the file at `path`, or else standard output.
     pub fn open(path: Option<&Path>) -> anyhow::Result<Output> {
         let stream = |writer: Box<dyn Write + Send>, is_terminal| Output::Stream {
-            writer: BufWriter::with_capacity(1 << 16, writer),
+            writer: BufWriter::with_capacity(BUFFER_BYTES, writer),
             flushed: Instant::now(),
             is_terminal,
         };
@@ -29,8 +31,10 @@ impl Output {
             std::fs::File::create(path).map(|device| stream(Box::new(device), false))
         } else {
             let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-            AtomicWriteFile::open(target)
-                .map(|file| Output::File { writer: BufWriter::new(file), path: path.to_owned() })
+            AtomicWriteFile::open(target).map(|file| Output::File {
+                writer: BufWriter::with_capacity(BUFFER_BYTES, file),
+                path: path.to_owned(),
+            })
         };
         opened.with_context(|| cannot_write(path))
     }
