@@ -8,7 +8,9 @@ use std::sync::{Mutex, PoisonError};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::store::{is_clutter, join, link, read_within};
+use super::fault::{bad_zip, link};
+use super::names::is_clutter;
+use super::store::{join, read_within};
 
 trait Seekable: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Seekable for T {}
@@ -26,7 +28,7 @@ impl Archive {
         reader: impl Fn() -> io::Result<R>,
     ) -> io::Result<Archive> {
         let mut zip = ZipArchive::new(Box::new(reader()?) as Box<dyn Seekable>)
-            .map_err(|error| io::Error::other(format!("this is not a readable zip file ({error})")))?;
+            .map_err(|error| bad_zip(format!("this is not a readable zip file ({error})")))?;
         refuse_repeated_names(reader()?, zip.central_directory_start())?;
         let mut index = BTreeMap::new();
         for place in 0..zip.len() {
@@ -58,7 +60,7 @@ impl Archive {
         let place = *self.index.get(path).ok_or(io::ErrorKind::NotFound)?;
         let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = zip.by_index(place).map_err(|error| {
-            io::Error::other(match error {
+            bad_zip(match error {
                 ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
                     "its zip file has a password; unzip it first".to_owned()
                 }
@@ -90,5 +92,5 @@ fn refuse_repeated_names(mut reader: impl Read + Seek, start: u64) -> io::Result
 }
 
 fn repeated(name: &str) -> io::Error {
-    io::Error::other(format!("this zip file holds two files called `{name}`; unzip it and rename one"))
+    bad_zip(format!("this zip file holds two files called `{name}`; unzip it and rename one"))
 }

@@ -8,8 +8,9 @@ use indexmap::IndexMap;
 use pedalier_core::Student;
 use regex::Regex;
 
+use super::fault::Fault;
 use super::store::{Child, Locator, Store, join};
-use super::{Entry, Named, cannot_list, gradescope};
+use super::{Entry, Named, gradescope};
 
 /// What a platform's name for a file or folder says.
 struct Claim<'a> {
@@ -47,7 +48,7 @@ pub(super) fn take_students(
         named.student.late |= late;
         let path = join(folder, &child.name);
         let more = match child.is_folder {
-            true => store.files_under(&path).map_err(cannot_list),
+            true => store.files_under(&path).map_err(Fault::cannot_list),
             false => Ok(vec![(file.to_owned(), Locator::Path(path))]),
         };
         match (&mut named.files, more) {
@@ -59,7 +60,7 @@ pub(super) fn take_students(
     });
     // A student whom Gradescope lists but whose folder is missing still gets a row.
     for (key, student) in submitters {
-        let files = Err("Gradescope lists this submission, but its folder is not in the export".to_owned());
+        let files = Err(Fault::new("Gradescope lists this submission, but its folder is not in the export"));
         students.entry(key).or_insert_with_key(|key| Named { files, ..named(key, student) });
     }
     Ok(students.into_values().map(|named| Entry::Named(Box::new(named))).collect())
@@ -88,7 +89,8 @@ fn canvas(child: &Child) -> Option<Claim<'_>> {
         Regex::new(&format!(r"^({student})_(?:[0-9]+_(.*)|((?:text|link)\.html))$")).expect("a valid pattern")
     });
     // Most folders are no export, and the pattern is slow to build.
-    let may_match = !child.is_folder && child.name.matches('_').count() >= 2;
+    let may_match = !child.is_folder
+        && (child.name.ends_with(".html") || child.name.bytes().filter(|byte| *byte == b'_').count() >= 3);
     let (_, [key, name, id, file]) = may_match.then(|| SHAPE.captures(&child.name))??.extract();
     let student = Student {
         name: name.to_owned(),

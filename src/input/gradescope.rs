@@ -8,7 +8,7 @@ use pedalier_core::{File, Student};
 use yaml_rust2::ScanError;
 use yaml_rust2::parser::{Event, Parser};
 
-use super::store::{Locator, Store, join};
+use super::store::{Store, join};
 
 pub(super) const METADATA: &str = "submission_metadata.yml";
 
@@ -22,8 +22,7 @@ type Person = HashMap<String, String>;
 pub(super) fn submitters(store: &Store, folder: &str) -> io::Result<IndexMap<String, Student>> {
     let faulty =
         |why: &dyn std::fmt::Display| io::Error::other(format!("`{METADATA}` cannot be read: {why}"));
-    let file =
-        File::from_bytes("", &store.read(&Locator::Path(join(folder, METADATA)), &mut { LARGEST_METADATA })?);
+    let file = File::from_bytes("", &store.read(&join(folder, METADATA), &mut { LARGEST_METADATA })?);
     let text = file.text().ok_or_else(|| faulty(&"it is not UTF-8 text"))?;
     let teams = teams(text).map_err(|error| faulty(&error))?;
     if teams.is_empty() {

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::io;
 
-use super::store::{Child, Locator, Store, has_ending, join};
-use super::{Entry, ReadOptions, assemble, exports};
+use super::names::{is_archive, is_instructors, is_python, module_name, same_name};
+use super::store::{Child, Store, join};
+use super::{Entry, ReadOptions, choose, exports};
 
 /// The most Python files that a folder can have and still be taken for one student's project.
 const LARGEST_PROJECT: usize = 50;
@@ -61,39 +62,27 @@ pub(super) fn entries(
     Ok(vec![Entry::Folder(folder.into())])
 }
 
-/// Files that lie beside a class's submissions without being one.
-fn is_instructors(name: &str) -> bool {
-    let is_readme =
-        name.split(['.', '_', '-', ' ']).next().is_some_and(|word| word.eq_ignore_ascii_case("readme"));
-    let is_data = [".toml", ".json", ".jsonl", ".csv", ".yml"].iter().any(|ending| has_ending(name, ending));
-    (is_readme || is_data) && !assemble::is_python(name)
-}
-
 /// Whether a folder is one student's: it holds the main file, and every other Python file in it
 /// is imported. Anything less could be a class, of which no one may be lost.
 fn is_one_project(store: &Store, folder: &str, children: &[Child], options: &ReadOptions) -> bool {
-    let is_main = |name: &str| assemble::same_name(name, options.main.as_deref().unwrap_or("main.py"));
-    let may_be_code = |name: &str| assemble::is_python(name) || assemble::is_archive(name);
-    if !children.iter().any(|child| !child.is_folder && is_main(&child.name)) {
-        return false;
-    }
-    let code: Vec<&Child> =
-        children.iter().filter(|child| child.is_folder || may_be_code(&child.name)).collect();
-    if code.len() > LARGEST_PROJECT {
+    let is_main = |name: &str| same_name(name, options.main.as_deref().unwrap_or("main.py"));
+    let may_be_code = |name: &str| is_python(name) || is_archive(name);
+    let code = children.iter().filter(|child| child.is_folder || may_be_code(&child.name));
+    let code: Vec<&Child> = code.take(LARGEST_PROJECT + 1).collect();
+    if code.len() > LARGEST_PROJECT || !code.iter().any(|child| !child.is_folder && is_main(&child.name)) {
         return false;
     }
     let mut allowance = super::MAX_SUBMISSION_BYTES;
-    let read = |child: &&Child| store.read(&Locator::Path(join(folder, &child.name)), &mut allowance).ok();
-    let texts = code.iter().filter(|child| assemble::is_python(&child.name)).filter_map(read);
+    let read = |child: &&Child| store.read(&join(folder, &child.name), &mut allowance).ok();
+    let texts = code.iter().filter(|child| is_python(&child.name)).filter_map(read);
     let texts: Vec<String> = texts.map(|text| String::from_utf8_lossy(&text).into_owned()).collect();
     let imported: HashSet<&str> =
-        texts.iter().flat_map(|text| assemble::imports(text.trim_start_matches('\u{feff}'))).collect();
+        texts.iter().flat_map(|text| choose::imports(text.trim_start_matches('\u{feff}'))).collect();
     let holds_code = |child: &Child| {
         let files = || store.files_under(&join(folder, &child.name));
         !child.is_folder || files().map_or(true, |files| files.iter().any(|(name, _)| may_be_code(name)))
     };
-    let mut unimported = code
-        .iter()
-        .filter(|child| holds_code(child) && !imported.contains(assemble::module_name(&child.name)));
+    let mut unimported =
+        code.iter().filter(|child| holds_code(child) && !imported.contains(module_name(&child.name)));
     unimported.next().is_none_or(|first| is_main(&first.name)) && unimported.next().is_none()
 }

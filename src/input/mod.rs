@@ -12,20 +12,26 @@
 
 mod archive;
 mod assemble;
+mod choose;
 mod exports;
+mod fault;
 mod gradescope;
 mod layout;
+mod names;
 mod notebook;
 mod progsnap;
 mod store;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
-use pedalier_core::{GraderError, Outcome, Student, Submission};
+use pedalier_core::{Component, GraderError, Outcome, Student, Submission};
 
-use self::store::{Locator, Store};
+use self::fault::Fault;
+use self::store::{Listed, Store};
 use crate::ReadyGrader;
+use crate::catalogue::UNREADABLE;
 
 /// The most bytes that one submission's files may hold, once unpacked.
 pub const MAX_SUBMISSION_BYTES: u64 = 64 << 20;
@@ -51,7 +57,12 @@ pub struct Unreadable {
     pub submission: Submission,
     /// Why, for the instructor.
     pub reason: String,
+    /// What its student can do about it, if anything.
+    pub advice: Option<Component>,
 }
+
+/// What came of reading one submission.
+pub type Read = Result<Submission, Box<Unreadable>>;
 
 impl fmt::Display for Unreadable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -75,8 +86,35 @@ struct Named {
     id: String,
     student: Student,
     attempt: Option<u32>,
-    /// Each file's name within the submission and where it is, or why they cannot be listed.
-    files: Result<Vec<(String, Locator)>, String>,
+    files: Result<Vec<Listed>, Fault>,
+}
+
+impl Entry {
+    /// The submission without its files.
+    fn blank(&self, store: &Store) -> Submission {
+        let named = match self {
+            Entry::File(path) | Entry::Folder(path) => return Submission::new(store.id(path)),
+            Entry::Named(named) => named,
+        };
+        let submission = Submission::new(&named.id).with_student(named.student.clone());
+        match named.attempt {
+            Some(attempt) => submission.with_attempt(attempt),
+            None => submission,
+        }
+    }
+
+    fn read(&self, store: &Store, main: Option<&str>) -> Result<Submission, Fault> {
+        let blank = self.blank(store);
+        match self {
+            Entry::File(path) => assemble::lone_file(blank, store, path, main),
+            Entry::Folder(path) => {
+                assemble::files(blank, store, &store.files_under(path).map_err(Fault::cannot_list)?, main)
+            }
+            Entry::Named(named) => {
+                assemble::files(blank, store, named.files.as_ref().map_err(Fault::clone)?, main)
+            }
+        }
+    }
 }
 
 /// A list of submissions, each read only when it is asked for.
@@ -85,7 +123,7 @@ pub struct Batch {
     /// Each path's store and entries, with the number of entries before them.
     parts: Vec<(usize, Store, Vec<Entry>)>,
     len: usize,
-    problems: Vec<String>,
+    problems: BTreeSet<String>,
     passed_over: Vec<String>,
 }
 
@@ -93,7 +131,7 @@ impl Batch {
     /// Lists the submissions at `paths`, in a fixed order. `-` is standard input.
     pub fn find(paths: &[impl AsRef<Path>], options: ReadOptions) -> Result<Batch, GraderError> {
         let mut batch =
-            Batch { options, parts: Vec::new(), len: 0, problems: Vec::new(), passed_over: Vec::new() };
+            Batch { options, parts: Vec::new(), len: 0, problems: BTreeSet::new(), passed_over: Vec::new() };
         for path in paths.iter().map(AsRef::as_ref) {
             let (store, entries) =
                 batch.list(path, paths.len() == 1).map_err(|error| error.within(path.display()))?;
@@ -105,8 +143,17 @@ impl Batch {
     }
 
     fn list(&mut self, path: &Path, alone: bool) -> Result<(Store, Vec<Entry>), GraderError> {
-        if let Some(folder) = progsnap::data_set_at(path) {
+        if !self.options.one_each
+            && let Some(folder) = progsnap::data_set_at(path)
+        {
             return progsnap::list(folder, self.options.problem.as_deref(), &mut self.problems);
+        }
+        if let Some(problem) = &self.options.problem {
+            let error =
+                format!("this is no ProgSnap2 data set, so the problem `{problem}` cannot be picked from it");
+            return Err(
+                GraderError::new(error).fix("leave out --problem, or use --main to name the file to grade")
+            );
         }
         let store = match Store::open(path) {
             // Among several paths, a damaged zip is one student's and must not stop the rest.
@@ -132,7 +179,7 @@ impl Batch {
     }
 
     /// The ProgSnap2 problems that its submissions answer.
-    pub fn problems(&self) -> &[String] {
+    pub fn problems(&self) -> &BTreeSet<String> {
         &self.problems
     }
 
@@ -142,51 +189,28 @@ impl Batch {
     }
 
     /// Reads one submission. `index` must be below [`len`](Self::len).
-    pub fn read(&self, index: usize) -> Result<Submission, Box<Unreadable>> {
+    pub fn read(&self, index: usize) -> Read {
         let (before, store, entries) =
             &self.parts[self.parts.partition_point(|(before, ..)| *before <= index) - 1];
-        let main = self.options.main.as_deref();
-        let (submission, files) = match &entries[index - before] {
-            Entry::File(path) => (Submission::new(store.id(path)), assemble::lone_file(store, path, main)),
-            Entry::Folder(path) => {
-                let files = store.files_under(path).map_err(cannot_list);
-                (
-                    Submission::new(store.id(path)),
-                    files.and_then(|files| assemble::files(store, &files, main)),
-                )
-            }
-            Entry::Named(named) => {
-                let submission = Submission::new(&named.id).with_student(named.student.clone());
-                (
-                    named.attempt.into_iter().fold(submission, Submission::with_attempt),
-                    named.files.clone().and_then(|files| assemble::files(store, &files, main)),
-                )
-            }
-        };
-        match files {
-            Ok(files) => Ok(files
-                .others
-                .into_iter()
-                .fold(files.main.into_iter().fold(submission, Submission::with_main), Submission::with_file)),
-            Err(reason) => Err(Box::new(Unreadable { submission, reason })),
-        }
+        let entry = &entries[index - before];
+        entry.read(store, self.options.main.as_deref()).map_err(|Fault { reason, advice }| {
+            Box::new(Unreadable { submission: entry.blank(store), reason, advice })
+        })
     }
-}
-
-fn cannot_list(error: std::io::Error) -> String {
-    format!("the folder cannot be read: {error}")
 }
 
 impl ReadyGrader {
     /// Grades what [`Batch::read`] gave. An unreadable submission is left ungraded, with the reason.
-    pub fn grade_read(&self, read: Result<Submission, Box<Unreadable>>) -> Outcome {
-        self.resolve(match read {
-            Ok(submission) => self.pipeline().run(submission),
-            Err(unreadable) => {
-                let mut report = self.pipeline().report(unreadable.submission);
-                report.leave_ungraded(crate::catalogue::UNREADABLE.name, unreadable.reason);
-                report
-            }
-        })
+    pub fn grade_read(&self, read: Read) -> Outcome {
+        let Unreadable { submission, reason, advice } = match read {
+            Ok(submission) => return self.resolve(self.pipeline().run(submission)),
+            Err(unreadable) => *unreadable,
+        };
+        let mut report = self.pipeline().report(submission);
+        match advice {
+            Some(advice) => report.send_back(UNREADABLE.name, reason, advice),
+            None => report.leave_ungraded(UNREADABLE.name, reason),
+        }
+        self.resolve(report)
     }
 }

@@ -6,6 +6,8 @@ use pedalier_core::File;
 use regex::Regex;
 use serde::Deserialize;
 
+use super::fault::Fault;
+
 /// Magics whose argument or body is ordinary Python that the rest of the notebook relies on.
 const TRANSPARENT_MAGICS: [&str; 3] = ["time", "capture", "prun"];
 
@@ -35,12 +37,10 @@ enum Text {
     Pieces(Vec<String>),
 }
 
-pub(super) fn read(file: &File) -> Result<File, String> {
-    let faulty = |why: &dyn std::fmt::Display| {
-        format!("`{}` is not a notebook in Jupyter's format 4: {why}", file.name())
-    };
-    let json = file.text().ok_or_else(|| faulty(&"it is not UTF-8 text"))?;
-    let notebook: Notebook = serde_json::from_str(json).map_err(|error| faulty(&error))?;
+pub(super) fn read(file: &File) -> Result<File, Fault> {
+    let json = file.text().ok_or_else(|| Fault::not_a_notebook(file.name(), "it is not UTF-8 text"))?;
+    let notebook: Notebook =
+        serde_json::from_str(json).map_err(|error| Fault::not_a_notebook(file.name(), error))?;
     let (mut lines, mut starts) = (Vec::new(), Vec::new());
     for (number, cell) in (1..).zip(notebook.cells).filter(|(_, cell)| cell.cell_type == "code") {
         let source = match cell.source {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use pedalier_core::{GraderError, Student};
 
-use super::store::{Locator, Store, join};
+use super::fault::Fault;
+use super::store::{Listed, Locator, Store, join};
 use super::{Entry, Named};
 
 const MAIN_TABLE: &str = "MainTable.csv";
@@ -17,7 +18,7 @@ const CODE_TABLES: [&str; 3] = ["CodeStates.csv", "CodeStates/CodeStates.csv", "
 /// the best kind that occurs is taken.
 const HANDING_IN: [&str; 3] = ["Submit", "Run.Program", "Run.Test"];
 
-type CodeStates = HashMap<String, Vec<(String, Locator)>>;
+type CodeStates = HashMap<String, Vec<Listed>>;
 
 /// Where a piece of code is in its table, which is too large to keep in memory.
 #[derive(Clone)]
@@ -100,7 +101,7 @@ fn cell(record: &csv::ByteRecord, column: impl Into<Option<usize>>) -> String {
 pub(super) fn list(
     folder: &Path,
     only: Option<&str>,
-    problems: &mut Vec<String>,
+    problems: &mut BTreeSet<String>,
 ) -> Result<(Store, Vec<Entry>), GraderError> {
     let store = Store::folder(folder);
     let code = match CODE_TABLES.iter().map(|name| folder.join(name)).find(|path| path.is_file()) {
@@ -138,7 +139,7 @@ pub(super) fn list(
         let (_, attempt) = work.get_mut(&key).filter(|(best, _)| *best == rank)?;
         *attempt += 1;
         let (subject, task) = key;
-        let missing = || format!("the data set has no code with the CodeStateID `{state}`");
+        let missing = || Fault::new(format!("the data set has no code with the CodeStateID `{state}`"));
         Some(Entry::Named(Box::new(Named {
             id: join(&subject, &join(&task, &event)),
             student: Student { id: subject, ..Student::default() },
@@ -151,7 +152,7 @@ pub(super) fn list(
         let which = only.map(|only| format!(" for the problem `{only}`")).unwrap_or_default();
         return Err(GraderError::new(format!("`{MAIN_TABLE}` has no `Submit` or `Run` events{which}")));
     }
-    problems.extend(work.into_keys().map(|(_, task)| task).collect::<BTreeSet<_>>());
+    problems.extend(work.into_keys().map(|(_, task)| task));
     Ok((store, entries))
 }
 

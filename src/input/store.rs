@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::archive::Archive;
-use super::{MAX_SUBMISSION_BYTES, MAX_SUBMISSION_FILES, progsnap};
+use super::names::{has_ending, is_clutter};
+use super::{MAX_SUBMISSION_FILES, fault, progsnap};
 
 pub(super) enum Store {
     Stdin,
@@ -53,30 +54,23 @@ pub(super) enum Locator {
     Row(progsnap::Row),
 }
 
+impl Locator {
+    /// Reads the file, taking its size from `allowance`.
+    pub fn read(&self, store: &Store, allowance: &mut u64) -> io::Result<Vec<u8>> {
+        match self {
+            Locator::Path(path) => store.read(path, allowance),
+            Locator::Row(row) => read_within(&row.read()?[..], 0, allowance),
+        }
+    }
+}
+
+/// A file's name within a submission, and where it is.
+pub(super) type Listed = (String, Locator);
+
 /// A folder's member.
 pub(super) struct Child {
     pub name: Box<str>,
     pub is_folder: bool,
-}
-
-/// What operating systems and editors leave among a student's files.
-pub(super) fn is_clutter(name: &str) -> bool {
-    const NAMES: [&str; 7] =
-        ["__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"];
-    // Moodle starts a folder's name with the student's, and one who has no first name may go by ".".
-    let is_hidden = name.starts_with('.') && !name.contains("_assignsubmission_");
-    is_hidden
-        || name.starts_with("._")
-        || name.starts_with("~$")
-        || name.ends_with('~')
-        || NAMES.iter().any(|clutter| name.eq_ignore_ascii_case(clutter))
-}
-
-pub(super) fn has_ending(name: &str, ending: &str) -> bool {
-    name.len()
-        .checked_sub(ending.len())
-        .and_then(|start| name.get(start..))
-        .is_some_and(|end| end.eq_ignore_ascii_case(ending))
 }
 
 pub(super) fn join(folder: &str, name: &str) -> String {
@@ -142,7 +136,7 @@ impl Store {
     }
 
     /// The files in a folder at any depth, named from that folder. It stops soon after the limit.
-    pub fn files_under(&self, folder: &str) -> io::Result<Vec<(String, Locator)>> {
+    pub fn files_under(&self, folder: &str) -> io::Result<Vec<Listed>> {
         if let Store::Zip(archive) = self {
             let files = archive.paths_under(folder).filter(|name| !name.ends_with('/'));
             let located = |name: &str| (name.to_owned(), Locator::Path(join(folder, name)));
@@ -164,11 +158,7 @@ impl Store {
     }
 
     /// Reads a file, taking its size from `allowance`.
-    pub fn read(&self, locator: &Locator, allowance: &mut u64) -> io::Result<Vec<u8>> {
-        let path = match locator {
-            Locator::Path(path) => path,
-            Locator::Row(row) => return read_within(&row.read()?[..], 0, allowance),
-        };
+    pub fn read(&self, path: &str, allowance: &mut u64) -> io::Result<Vec<u8>> {
         match self {
             Store::Stdin => read_within(io::stdin(), 0, allowance),
             Store::File(file) => read_within(fs::File::open(file)?, 0, allowance),
@@ -176,7 +166,7 @@ impl Store {
                 let path = disk.on_disk(path);
                 let about = path.symlink_metadata()?;
                 if !about.is_file() {
-                    return Err(link());
+                    return Err(fault::link());
                 }
                 read_within(fs::File::open(path)?, about.len(), allowance)
             }
@@ -185,15 +175,10 @@ impl Store {
     }
 }
 
-pub(super) fn link() -> io::Error {
-    io::Error::new(io::ErrorKind::Unsupported, "it is a link or a device, and those are never followed")
-}
-
+/// Reads to the end, taking the size from `allowance`. `expected` is only a guess at that size.
 pub(super) fn read_within(reader: impl Read, expected: u64, allowance: &mut u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected.min(*allowance) as usize + 32);
     reader.take(*allowance + 1).read_to_end(&mut bytes)?;
-    let too_large =
-        || io::Error::other(format!("the submission is larger than {} MB", MAX_SUBMISSION_BYTES >> 20));
-    *allowance = allowance.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
+    *allowance = allowance.checked_sub(bytes.len() as u64).ok_or_else(fault::too_large)?;
     Ok(bytes)
 }
