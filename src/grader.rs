@@ -157,15 +157,9 @@ impl ReadyGrader {
         self.resolve(self.pipeline.run(submission.clone()))
     }
 
-    /// Runs only the tools that read the code. Where [`runs_code`](Self::runs_code) holds, the
-    /// outcome's verdict is not the grade.
+    /// Runs only the tools that read the code. The outcome has messages and no grade.
     pub fn check(&self, submission: &Submission) -> Outcome {
-        self.resolve(self.pipeline.run_through(Stage::Static, submission.clone()))
-    }
-
-    /// Whether [`grade`](Self::grade) does more than [`check`](Self::check).
-    pub fn runs_code(&self) -> bool {
-        self.pipeline.continues_after(Stage::Static)
+        self.resolve(self.pipeline.run_through(Stage::Static, submission.clone())).into_check()
     }
 
     /// Scores a finished report and chooses its messages.

@@ -27,6 +27,8 @@ pub mod input;
 mod manual;
 #[cfg(feature = "server")]
 pub mod server;
+#[cfg(any(feature = "cli", feature = "server"))]
+mod stderr;
 
 pub use catalogue::labels;
 pub use grader::{Grader, ReadyGrader};

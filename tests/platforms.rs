@@ -52,11 +52,17 @@ fn succeeds(command: &mut Command) -> String {
     String::from_utf8(stdout).unwrap()
 }
 
+fn package(course: &Path, words: &str) -> Command {
+    let mut command = Command::new(PEDALIER);
+    command.args(["package", "gradescope"]).args(words.split(' ')).current_dir(course);
+    command
+}
+
 #[test]
 fn a_gradescope_package_grades_in_gradescopes_layout() {
     let (course, autograder) = (course(), tempfile::tempdir().unwrap());
     let root = autograder.path();
-    succeeds(Command::new(PEDALIER).args(["package", "gradescope", "pay"]).current_dir(&course));
+    succeeds(&mut package(course.path(), "pay --max-points 20"));
     let mut zip =
         zip::ZipArchive::new(fs::File::open(course.path().join("autograder.zip")).unwrap()).unwrap();
     assert!(zip.file_names().all(|name| !name.contains("marks.csv")));
@@ -66,7 +72,8 @@ fn a_gradescope_package_grades_in_gradescopes_layout() {
     succeeds(Command::new("bash").arg(root.join("source/setup.sh")));
 
     let run = |code: &str, earlier: Value| {
-        let metadata = json!({ "assignment": { "total_points": "20.0" }, "previous_submissions": earlier });
+        // Five of these points are graded by hand.
+        let metadata = json!({ "assignment": { "total_points": "25.0" }, "previous_submissions": earlier });
         write(root, &[("submission/answer.py", code), ("submission_metadata.json", &metadata.to_string())]);
         let status = Command::new(root.join("run_autograder")).current_dir(root).output().unwrap().status;
         let results: Value =
@@ -82,6 +89,8 @@ fn a_gradescope_package_grades_in_gradescopes_layout() {
     assert_eq!(run(HALF_RIGHT, json!([{ "autograder_error": false }])), (true, Some(10.0), true));
     write(root, &[("submission/other.py", HALF_RIGHT)]);
     assert_eq!(run(RIGHT, json!([])), (false, None, false), "which file to grade is unclear");
+    let results = fs::read_to_string(root.join("results/results.json")).unwrap();
+    assert!(results.contains("Your answer could be `answer.py` or `other.py`"), "{results}");
 
     if cfg!(not(target_feature = "crt-static")) {
         let mut list = Command::new("bin/loader");
@@ -93,16 +102,20 @@ fn a_gradescope_package_grades_in_gradescopes_layout() {
 }
 
 #[test]
-fn a_path_that_would_not_exist_on_gradescope_is_refused() {
+fn a_package_that_could_grade_wrongly_is_refused() {
     let course = course();
-    write(course.path(), &[("fixed.toml", &format!("files = [{:?}]", course.path().join("data")))]);
-    let output = Command::new(PEDALIER)
-        .args(["package", "gradescope", "fixed.toml"])
-        .current_dir(&course)
-        .output()
-        .unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("relative to the grader"));
-    assert!(!course.path().join("autograder.zip").exists());
+    let fixed = format!("files = [{:?}]", course.path().join("data"));
+    write(course.path(), &[("fixed.toml", &fixed), ("own.toml", "python = 'venv/bin/python'")]);
+    let cases = [
+        ("fixed.toml --max-points 5", "relative to the grader"),
+        ("own.toml --max-points 5", "--python python3"),
+        ("pay", "--max-points"),
+    ];
+    for (words, fix) in cases {
+        let output = package(course.path(), words).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(fix), "{output:?}");
+        assert!(!course.path().join("autograder.zip").exists());
+    }
 }
 
 /// Runs the script under a heading of the manual, in `folder`, which also stands for `/grade`.

@@ -7,8 +7,10 @@ mod sectional;
 
 pub use fcfs::Fcfs;
 pub use full::Full;
-pub use render::record::{Record, RecordedFeedback, RecordedTest};
-pub use render::{Format, HTML_STYLE, QUOTE_WIDTH, RenderOptions, View, harmless, spreadsheet_text};
+pub use render::{
+    Format, HTML_STYLE, QUOTE_WIDTH, Record, RecordedFeedback, RecordedTest, RenderOptions, Status, View,
+    harmless, spreadsheet_text,
+};
 pub use sectional::Sectional;
 
 /// What a grading script needs from this crate.

@@ -1,16 +1,18 @@
 //! The arguments and the loop that every command over submissions shares.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressStyle};
-use pedalier_core::{Submission, words};
+use pedalier_core::words;
 
 use super::output::Output;
 use super::parallel::{cores, map_in_order};
 use super::tell;
-use crate::input::{Batch, ReadOptions, Unreadable};
+use crate::ReadyGrader;
+use crate::input::{Batch, Read, ReadOptions};
 
 /// How many of the files that were passed over are named.
 const NAMED: usize = 10;
@@ -37,7 +39,7 @@ pub(super) struct BatchArgs {
     #[arg(long)]
     one: bool,
     /// Of a ProgSnap2 data set, take only this problem or assignment
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", conflicts_with = "one")]
     problem: Option<String>,
 }
 
@@ -76,14 +78,26 @@ impl BatchArgs {
         Ok(batch)
     }
 
+    /// Lists the answers to the one exercise that `grader` is for.
+    pub fn find_for(&self, grader: &ReadyGrader) -> anyhow::Result<Batch> {
+        let batch = self.find(grader.settings().main.as_deref())?;
+        ensure!(
+            batch.problems().len() < 2,
+            "the data set answers several problems; choose one with --problem, such as {}",
+            words::list(batch.problems().iter().take(5), "or"),
+        );
+        Ok(batch)
+    }
+
     pub fn is_shard(&self) -> bool {
         self.shard.is_some()
     }
 
     /// A submission's name without the one folder or archive that all of them share.
     pub fn short_name<'a>(&self, id: &'a str) -> &'a str {
-        let shared = self.paths.first().and_then(|path| path.to_str()).filter(|_| self.paths.len() == 1);
-        shared.and_then(|path| id.strip_prefix(path)).filter(|rest| !rest.is_empty()).unwrap_or(id)
+        let [shared] = &self.paths[..] else { return id };
+        let rest = Path::new(id).strip_prefix(shared).ok().and_then(Path::to_str);
+        rest.filter(|rest| !rest.is_empty()).unwrap_or(id)
     }
 
     pub fn output(&self) -> anyhow::Result<Output> {
@@ -94,32 +108,27 @@ impl BatchArgs {
     pub fn run<R: Send>(
         &self,
         batch: &Batch,
-        work: impl Fn(Result<Submission, Box<Unreadable>>) -> R + Sync,
+        work: impl Fn(Read) -> R + Sync,
         mut sink: impl FnMut(R) -> anyhow::Result<()> + Send,
     ) -> anyhow::Result<()> {
         let Shard { part, of } = self.shard.unwrap_or(Shard { part: 1, of: 1 });
         let indices = (part - 1..batch.len()).step_by(of);
-
-        let threads = if indices.len() > 1 {
-            self.jobs.map_or_else(cores, NonZeroUsize::get).min(indices.len())
-        } else {
-            1
+        let threads = match indices.len() {
+            0 | 1 => 1,
+            count => self.jobs.map_or_else(cores, NonZeroUsize::get).min(count),
         };
         let progress = self.progress_bar(indices.len());
-        let done = map_in_order(
-            indices,
-            threads,
-            |index| work(batch.read(index)),
-            |result| {
-                progress.iter().for_each(|bar| bar.inc(1));
-                sink(result)
-            },
-        );
-        progress.iter().for_each(ProgressBar::finish_and_clear);
-        done
+        let deliver = |result| {
+            if let Some(bar) = &progress {
+                bar.inc(1);
+            }
+            sink(result)
+        };
+        map_in_order(indices, threads, |index| work(batch.read(index)), deliver)
     }
 
-    /// Results that scroll past on the terminal are their own sign of progress.
+    /// Results that scroll past on the terminal are their own sign of progress. The bar clears
+    /// itself when it is dropped.
     fn progress_bar(&self, total: usize) -> Option<ProgressBar> {
         use std::io::{IsTerminal, stderr, stdout};
         let wanted =

@@ -9,7 +9,7 @@ use pedalier_resolvers::{Format, Record};
 use serde_json::Value;
 
 use super::Status;
-use super::class::{Class, ClassArgs, Tally};
+use super::class::{Class, ClassArgs};
 use super::output::Output;
 
 #[derive(clap::Args)]
@@ -28,15 +28,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
-    let mut class = Class::open(&args.class, &args.title)?;
-    let mut output = Output::open(args.output.as_deref())?;
-    if args.class.writes_report() {
-        output.outlive_reader();
-    }
-    let (own_gradebook, mut tally, mut seen) =
-        (!args.class.fills_gradebook(), Tally::new(false), HashSet::new());
+    let mut class =
+        Class::open(&args.class, &args.title, Output::open(args.output.as_deref())?, Format::Csv)?;
+    let mut seen = HashSet::new();
     let mut of_batch_size: BTreeMap<usize, usize> = BTreeMap::new();
-    output.write(if own_gradebook { Format::Csv.header() } else { "" })?;
     for path in &args.results {
         for record in records(path)? {
             let record = record?;
@@ -46,12 +41,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
                 path.display(),
                 record.submission
             );
+            ensure!(
+                !(record.checked && args.class.fills_gradebook()),
+                "{}: `check` saved these results, so they have no grades for a gradebook; use `grade` with a grader",
+                path.display()
+            );
             if let Some(size) = record.batch_size {
                 *of_batch_size.entry(size).or_default() += 1;
             }
-            tally.add(record.score.ok_or_else(|| Tally::why_ungraded(&record)));
-            output.write(if own_gradebook { record.to_csv() } else { String::new() })?;
-            class.add(record);
+            class.add(args.class.entry(record.to_csv(), record))?;
         }
     }
     ensure!(!seen.is_empty(), "there are no results to merge");
@@ -61,7 +59,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Status> {
             "these results have {found} of the batch's {size} submissions; add the missing shards, or run them again"
         );
     }
-    class.finish(output, tally)
+    class.finish()
 }
 
 fn records(path: &Path) -> anyhow::Result<impl Iterator<Item = anyhow::Result<Record<'static>>>> {
@@ -85,5 +83,9 @@ fn parse(value: serde_json::Result<Value>) -> anyhow::Result<Record<'static>> {
     ensure!(value.get("score").is_some(), "this result has no `score`");
     let record: Record<'_> = serde_json::from_value(value).context(NOT_A_RESULT)?;
     ensure!(record.score.is_none_or(|score| (0.0..=1.0).contains(&score)), "its `score` is not from 0 to 1");
+    ensure!(
+        record.score.is_some() == (record.correct.is_some() && !record.checked),
+        "it has one of `correct` and `score` without the other"
+    );
     Ok(record)
 }

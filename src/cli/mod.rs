@@ -18,7 +18,7 @@ mod self_test;
 #[cfg(feature = "server")]
 mod serve;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -26,6 +26,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::origin::{GraderArgs, GraderFile, ThisScript};
 use self::output::Output;
 use crate::Grader;
+use crate::stderr::tell;
 
 /// How a command that ran to its end went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +38,7 @@ enum Status {
 
 /// Feedback for beginners on their Python code.
 #[derive(Parser)]
-#[command(name = "pedalier", version)]
+#[command(name = "pedalier", version, defer = true)]
 enum Command {
     #[command(flatten)]
     WithGrader(GraderCommand<GraderFile>),
@@ -69,6 +70,7 @@ enum Command {
 
 /// The commands that use a grader: a file's, or a script's own.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum GraderCommand<G: GraderArgs> {
     /// Grade submissions
     #[command(
@@ -104,7 +106,7 @@ enum GraderCommand<G: GraderArgs> {
         args: serve::Args,
     },
     /// Pack a grader for a platform to run
-    #[command(subcommand, after_help = "Example:\n  pedalier package gradescope grader.toml")]
+    #[command(subcommand, after_help = "Example:\n  pedalier package gradescope grader.toml --max-points 10")]
     Package(package::Platform<G>),
 }
 
@@ -173,9 +175,4 @@ fn exit_code(result: anyhow::Result<Status>) -> ExitCode {
             ExitCode::from(2)
         }
     }
-}
-
-/// Writes a line to standard error, which may be closed.
-fn tell(line: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{line}");
 }

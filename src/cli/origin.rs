@@ -62,7 +62,11 @@ impl GraderArgs for ThisScript {
     type Script = Grader;
 
     fn origin(self, script: Grader) -> Origin {
-        Origin::Script(Box::new(self.folder.into_iter().fold(script, Grader::folder)), self.machine)
+        let script = match self.folder {
+            Some(folder) => script.folder(folder),
+            None => script,
+        };
+        Origin::Script(Box::new(script), self.machine)
     }
 }
 

@@ -33,9 +33,10 @@ pub(super) struct Args {
     /// The zip to write
     #[arg(long, short, value_name = "FILE", default_value = "autograder.zip")]
     output: PathBuf,
-    /// What a correct answer earns [default: the assignment's total points, manual grading included]
+    // Gradescope tells an autograder only a total that includes the points graded by hand.
+    /// What a correct answer earns: the assignment's "Autograder Points" on Gradescope
     #[arg(long, value_name = "N", value_parser = platform::points)]
-    max_points: Option<f64>,
+    max_points: f64,
     /// A further file or folder to pack, relative to the grader's folder; may be repeated
     #[arg(long, value_name = "PATH")]
     include: Vec<PathBuf>,
@@ -67,7 +68,7 @@ pub(super) fn run<G: GraderArgs>(platform: Platform<G>, script: G::Script) -> an
 
     let mut contents = Contents::new();
     let folder = add_grader(&mut contents, &settings.folder, &Vec::from_iter(named))?;
-    let python = python(settings);
+    let python = python(settings)?;
     let mut command = add_program(&mut contents)?;
     command.push("grade".into());
     command.push(match file {
@@ -77,7 +78,7 @@ pub(super) fn run<G: GraderArgs>(platform: Platform<G>, script: G::Script) -> an
     command.push(format!("--python {python}"));
     command.extend(settings.unconfined.then(|| "--unconfined".into()));
 
-    let points = args.max_points.map(|points| format!("--max-points {points} ")).unwrap_or_default();
+    let points = args.max_points.to_string();
     let setup = include_str!("package/setup.sh").replace("@PYTHON@", &python);
     let scripts = [
         ("grade", include_str!("package/grade").replace("@COMMAND@", &command.join(" "))),
@@ -88,11 +89,6 @@ pub(super) fn run<G: GraderArgs>(platform: Platform<G>, script: G::Script) -> an
     Output::save(&args.output, zip(contents)?)?;
 
     tell(format_args!("Wrote {}. Upload it under Configure Autograder.", args.output.display()));
-    if args.max_points.is_none() {
-        tell(
-            "A correct answer earns the assignment's total points. If you grade a part by hand, pass --max-points.",
-        );
-    }
     Ok(Status::Done)
 }
 
@@ -157,15 +153,16 @@ fn add_program(contents: &mut Contents) -> anyhow::Result<Vec<String>> {
 }
 
 /// The interpreter's name, as a word of a shell command.
-fn python(settings: &Settings) -> String {
-    match &settings.python {
-        Some(name) if name.components().count() == 1 => quoted(&name.to_string_lossy()),
-        Some(path) => {
-            tell(format_args!("warning: Gradescope will use its own python3, not {}", path.display()));
-            "python3".into()
-        }
-        None => "python3".into(),
-    }
+fn python(settings: &Settings) -> anyhow::Result<String> {
+    let name = settings.python.as_deref().unwrap_or(Path::new("python3"));
+    // Another interpreter in its place could lack a library, and fail every right answer.
+    ensure!(
+        name.components().count() == 1,
+        "{} will not exist on Gradescope\n  \
+         fix: pass `--python python3`, and install any libraries that students use with --setup",
+        name.display()
+    );
+    Ok(quoted(&name.to_string_lossy()))
 }
 
 /// A file of the unpacked zip, as a word of a shell command.

@@ -44,7 +44,7 @@ pub(super) fn run(grader: &ReadyGrader, args: &Args) -> anyhow::Result<Status> {
         grader.pipeline().has_tool("repair"),
         "the grader has no `repair` tool\n  fix: add a [[tool]] with type = \"repair\" and solutions = [\"solution.py\"]"
     );
-    let batch = args.batch.find(grader.settings().main.as_deref())?;
+    let batch = args.batch.find_for(grader)?;
     let mut output = args.batch.output()?;
     let (mut status, mut wrong, mut repaired) = (Status::Done, 0, 0);
     let work = |read| grader.grade_read(read);

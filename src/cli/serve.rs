@@ -13,10 +13,10 @@ use crate::server::{Exercises, Options, Server};
 #[command(next_help_heading = None)]
 pub(super) struct Args {
     /// The address to listen on. Any but loopback needs --token or --public
-    #[arg(long, value_name = "ADDRESS", default_value_t = Options::default().host, value_parser = address)]
+    #[arg(long, value_name = "ADDRESS", default_value_t = Options::DEFAULT_HOST, value_parser = address)]
     host: IpAddr,
     /// The port to listen on; 0 takes a free one
-    #[arg(long, short, default_value_t = Options::default().port)]
+    #[arg(long, short, default_value_t = Options::DEFAULT_PORT)]
     port: u16,
     /// Answer only calls that give this as `Authorization: Bearer TOKEN`
     #[arg(long, env = "PEDALIER_TOKEN", hide_env_values = true)]
@@ -34,7 +34,7 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// How many more may wait, before the server answers that it is busy
-    #[arg(long, value_name = "N", default_value_t = Options::default().queue)]
+    #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_QUEUE)]
     queue: usize,
 }
 
@@ -55,7 +55,7 @@ pub(super) fn run(origin: Origin, args: Args) -> anyhow::Result<Status> {
         public: args.public,
         allowed_origins: args.allow_origin,
         allowed_hosts: args.allow_host,
-        jobs: args.jobs.unwrap_or(Options::default().jobs),
+        jobs: args.jobs.unwrap_or_else(|| Options::default().jobs),
         queue: args.queue,
     };
     let server = Server::start(exercises, options)?;

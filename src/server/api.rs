@@ -21,8 +21,9 @@ use super::access::{Access, check_host, check_origin, check_token};
 use super::exercises::Shelf;
 use super::lane::Lane;
 use super::refusal::Refusal;
-use super::{MAX_BODY_BYTES, MAX_FILES, MAX_HELD_BYTES, READ_TIMEOUT, log, page};
+use super::{MAX_BODY_BYTES, MAX_FILES, MAX_HELD_BYTES, READ_TIMEOUT, page};
 use crate::ReadyGrader;
+use crate::stderr::tell;
 
 /// The longest name that file systems take.
 const MAX_NAME_BYTES: usize = 255;
@@ -98,7 +99,7 @@ async fn grade(State(service): Shared, Path(id): Path<String>, answer: Answer) -
     let grader = service.grader(&id)?;
     let work = move || {
         let outcome = grader.grade(&answer.submission(&grader)?);
-        Ok(reply(&id, &outcome, &View::of(&outcome)))
+        Ok(reply(&id, &outcome))
     };
     service.runs.run(work).await?
 }
@@ -107,17 +108,17 @@ async fn check(State(service): Shared, Path(id): Path<String>, answer: Answer) -
     let grader = service.grader(&id)?;
     let work = move || {
         let outcome = grader.check(&answer.submission(&grader)?);
-        Ok(reply(&id, &outcome, &View::of_check(&outcome)))
+        Ok(reply(&id, &outcome))
     };
     service.checks.run(work).await?
 }
 
 /// Why a submission was left ungraded is for the operator alone.
-fn reply(id: &str, outcome: &Outcome, view: &View<'_>) -> Response {
+fn reply(id: &str, outcome: &Outcome) -> Response {
     if let Some(reason) = outcome.report.ungraded() {
-        log(format_args!("{id}: a submission was left ungraded: {}", outcome.text_of(reason)));
+        tell(format_args!("{id}: a submission was left ungraded: {}", outcome.text_of(reason)));
     }
-    Json(view.to_json()).into_response()
+    Json(View::of(outcome).to_json()).into_response()
 }
 
 /// The body of a request to grade or check.

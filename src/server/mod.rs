@@ -19,7 +19,7 @@ mod page;
 mod refusal;
 mod watch;
 
-use std::io::{self, Write};
+use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::NonZeroUsize;
 use std::time::Duration;
@@ -39,6 +39,7 @@ use tokio::task::JoinHandle;
 use self::access::Access;
 pub use self::exercises::Exercises;
 use self::lane::Lane;
+use crate::stderr::tell;
 
 /// The most bytes in a request's body. A larger one is answered with 413.
 pub const MAX_BODY_BYTES: usize = 1 << 20;
@@ -81,17 +82,23 @@ pub struct Options {
     pub queue: usize,
 }
 
+impl Options {
+    pub(crate) const DEFAULT_HOST: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
+    pub(crate) const DEFAULT_PORT: u16 = 8080;
+    pub(crate) const DEFAULT_QUEUE: usize = 256;
+}
+
 impl Default for Options {
     fn default() -> Self {
         Options {
-            host: Ipv4Addr::LOCALHOST.into(),
-            port: 8080,
+            host: Options::DEFAULT_HOST,
+            port: Options::DEFAULT_PORT,
             token: None,
             public: false,
             allowed_origins: Vec::new(),
             allowed_hosts: Vec::new(),
             jobs: cores().saturating_mul(NonZeroUsize::new(4).expect("4 is not 0")),
-            queue: 256,
+            queue: Options::DEFAULT_QUEUE,
         }
     }
 }
@@ -149,7 +156,7 @@ impl Server {
     /// Serves until the process gets Ctrl-C or `SIGTERM`, and then [stops](Self::stop).
     pub fn wait(self) -> io::Result<()> {
         self.runtime.block_on(signal())?;
-        log("Stopping once the work in hand is done. Press Ctrl-C again to stop now.");
+        tell("Stopping once the work in hand is done. Press Ctrl-C again to stop now.");
         self.runtime.spawn(async {
             if signal().await.is_ok() {
                 std::process::exit(130);
@@ -210,8 +217,3 @@ async fn signal() -> io::Result<()> {
 
 #[cfg(not(unix))]
 use tokio::signal::ctrl_c as signal;
-
-/// Tells the operator, on standard error, which may be closed.
-fn log(line: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{}", pedalier_resolvers::harmless(&line.to_string()));
-}

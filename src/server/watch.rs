@@ -10,7 +10,7 @@ use pedalier_core::{GraderError, words};
 use walkdir::WalkDir;
 
 use super::exercises::Shelf;
-use super::log;
+use crate::stderr::tell;
 use crate::{Grader, ReadyGrader};
 
 /// The time between looks at the files.
@@ -60,7 +60,7 @@ impl Watcher {
         let none = || GraderError::new("there are no graders here").fix("add NAME.toml or NAME/grader.toml");
         let fatal =
             shelf.read().is_empty().then(|| faults.pop().unwrap_or_else(|| none().within(root.display())));
-        faults.iter().for_each(|fault| log(format_args!("warning: left out {fault}")));
+        faults.iter().for_each(|fault| tell(format_args!("warning: left out {fault}")));
         fatal.map_or(Ok(Watcher { root, build, known, looks: 0 }), Err)
     }
 
@@ -80,7 +80,7 @@ impl Watcher {
         self.known.retain(|id, watched| {
             let stays = found.contains_key(id) || !std::mem::take(&mut watched.seen).is_empty();
             let removed = if stays { None } else { shelf.write().remove(id) };
-            removed.iter().for_each(|_| log(format_args!("removed {id}")));
+            removed.iter().for_each(|_| tell(format_args!("removed {id}")));
             stays
         });
         for (id, files) in found {
@@ -95,9 +95,9 @@ impl Watcher {
             if let Some(grader) = watched.load(&files, &self.build) {
                 // The old grader stops its processes as it goes, which is no work for a lock.
                 let _old = shelf.write().insert(id.clone(), grader);
-                log(format_args!("loaded {id}"));
+                tell(format_args!("loaded {id}"));
             } else if let Some(fault) = watched.fault.as_ref().filter(|_| watched.fault != earlier) {
-                log(format_args!("warning: {id} stays as it was: {fault}"));
+                tell(format_args!("warning: {id} stays as it was: {fault}"));
             }
         }
         self

@@ -129,6 +129,51 @@ fn no_grade_is_entered_on_a_guess() {
 }
 
 #[test]
+fn a_check_never_passes_for_a_grade() {
+    let desk = canvas_class();
+    desk.write("broken.py", "print(");
+    let run = desk.run("check submissions.zip broken.py --format json -o saved.json --report class.html");
+    assert_eq!(run.status, 0);
+    let report = desk.read("class.html");
+    assert_says(&report, &["<b>2</b> with no error found", "Of 1 wrong answer.", "<b>0</b> ungraded"]);
+    assert!(!report.contains("full marks") && !report.contains("mean score"));
+
+    let merged = desk.run("merge saved.json");
+    assert_says(&merged.stdout, &["one,101,,,no_error_found,,,,", "broken.py,,,,,error_found,,,,"]);
+    assert_eq!((merged.status, merged.stderr), (0, run.stderr));
+    let merged =
+        desk.command("merge saved.json --gradebook canvas.csv --column").arg("Lab 1").output().unwrap();
+    assert_eq!((merged.status.code(), merged.stdout.len()), (Some(2), 0));
+    assert_says(&String::from_utf8_lossy(&merged.stderr), &["`check` saved these results"]);
+}
+
+#[test]
+fn an_option_that_would_have_no_effect_is_refused() {
+    let desk = canvas_class();
+    let cases = [
+        ("--problem lab1", "no ProgSnap2 data set"),
+        ("--gradebook canvas.csv --format json", "leave out --format"),
+        ("--gradebook canvas.csv --max-points 4", "cannot be used with"),
+        ("--format gradescope --gradescope-metadata metadata.json", "--max-points"),
+    ];
+    for (options, why) in cases {
+        let run = desk.run(&format!("grade grader.toml submissions.zip {options}"));
+        assert_eq!((run.status, &*run.stdout), (2, ""));
+        assert_says(&run.stderr, &[why]);
+    }
+    let scaled = desk.run("grade grader.toml submissions.zip --format csv --max-points 30");
+    assert_says(&scaled.stdout, &["incorrect,0.5,15,30,"]);
+}
+
+#[test]
+fn a_feedback_file_keeps_a_name_that_starts_like_the_folders() {
+    let desk = Desk::new();
+    desk.write("lab/label_11_assignsubmission_file/hello.py", RIGHT);
+    desk.run("grade grader.toml lab --feedback out");
+    assert!(desk.path("out/label_11.txt").exists());
+}
+
+#[test]
 fn shards_merge_into_the_whole_runs_gradebook_and_report() {
     let desk = canvas_class();
     let whole = desk.run("grade grader.toml submissions.zip --format csv --report whole.html");

@@ -77,6 +77,13 @@ fn progsnap_keeps_a_student_who_only_ran_and_gives_no_zero_for_lost_code() {
 }
 
 #[test]
+fn one_students_files_are_never_taken_for_a_data_set() {
+    let desk = Desk::new();
+    desk.write("mine/MainTable.csv", EVENTS).write("mine/hello.py", HALF);
+    assert_eq!(desk.scores("mine --one"), ["mine 0.5"]);
+}
+
+#[test]
 fn gradescope_names_come_from_its_metadata() {
     let desk = Desk::new();
     let metadata = "---\nsubmission_1:\n  :submitters:\n  - :name: Student One\n    :sid: '007'\n    :email: one@example.edu\n  \
@@ -122,6 +129,7 @@ fn progsnap_code_comes_from_a_table_or_from_folders() {
         .write("folders/CodeStates/group/b/answer.py", HALF);
     for data in ["table", "folders"] {
         assert_eq!(desk.scores(&format!("{data} --problem hello")), ["s1/hello/2 0.5", "s1/hello/3 1.0"]);
+        assert_eq!(desk.scores(&format!("{data} {data} --problem hello")).len(), 4);
         assert_eq!(desk.json(&format!("check {data}")).len(), 3);
         assert_says(&desk.run(&format!("grade grader.toml {data}")).stderr, &["--problem", "hello or other"]);
     }

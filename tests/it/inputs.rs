@@ -161,6 +161,34 @@ fn what_cannot_be_opened_is_ungraded_and_not_a_zero() {
 }
 
 #[test]
+fn a_student_is_told_what_they_can_mend() {
+    let desk = Desk::new();
+    desk.write("class/a/work.rar", "Rar!").write("class/b.zip", "PK").write("class/c.ipynb", "{");
+    desk.write("class/d/one.py", RIGHT).write("class/d/two.py", HALF).write("class/e.py", "[".repeat(500));
+    let run = desk.run("grade grader.toml class");
+    let advice = [
+        "`work.rar` cannot be opened. Hand in your Python files",
+        "`b.zip` cannot be opened",
+        "Save it again from Jupyter",
+        "Your answer could be `one.py` or `two.py`",
+        "too deeply nested",
+    ];
+    assert_says(&run.stdout, &advice);
+    assert!(!run.stdout.contains("instructor") && run.status == 2, "{}", run.stdout);
+    assert_says(&run.stderr, &["5 submissions: 5 ungraded"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_files_name_cannot_drive_the_terminal() {
+    let desk = Desk::new();
+    desk.write("class/\x1b[2J.ipynb", "{").write("class/\x1b[2J.csv", "");
+    let run = desk.run("check class");
+    assert_says(&run.stderr, &[r"\x1b[2J.ipynb", r"\x1b[2J.csv"]);
+    assert!(!(run.stdout + &run.stderr).contains('\x1b'));
+}
+
+#[test]
 fn a_wrong_path_is_an_error_before_any_grading() {
     let desk = Desk::new();
     desk.write("a.py", RIGHT);

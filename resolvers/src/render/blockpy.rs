@@ -4,7 +4,8 @@ use pedalier_core::Category;
 use serde_json::{Value, json};
 
 use super::escape::{markup, with_entities};
-use super::view::{Message, Status, Tone, View};
+use super::status::Status;
+use super::view::{Message, Tone, View};
 
 /// BlockPy reads the message as Markdown. A block of HTML on one line is passed through whole, and
 /// without these characters there is nothing to act on even if it were not.
@@ -62,7 +63,7 @@ fn badge(status: Status, main: &Message<'_>) -> &'static str {
     match (status, main.feedback.category) {
         (Status::Correct, _) => "complete",
         (Status::Ungraded, _) => "internal",
-        (Status::Checked, _) if main.tone != Tone::Problem => "no errors",
+        (Status::NoErrorFound, _) => "no errors",
         (_, Category::Syntax) => "syntax",
         (_, Category::Runtime) => "runtime",
         (_, Category::Algorithmic) => "analyzer",

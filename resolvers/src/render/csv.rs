@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
+use pedalier_core::Student;
+
 use super::record::Record;
+use super::rows::rounded;
 
 /// The byte order mark makes Excel read accented names rightly.
 pub(super) const HEADER: &str =
@@ -30,22 +33,16 @@ pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
 impl Record<'_> {
     /// The record as a row under [`Format::Csv`](crate::Format::Csv)'s header.
     pub fn to_csv(&self) -> String {
-        let student = self.student.clone().unwrap_or_default();
-        let number = |value: Option<f64>| {
-            value.map(|value| ((value * 1e4).round() / 1e4).to_string()).unwrap_or_default()
-        };
-        let status = match self.correct {
-            Some(true) => "correct",
-            Some(false) => "incorrect",
-            None => "ungraded",
-        };
+        let unknown = Student::default();
+        let student = self.student.as_deref().unwrap_or(&unknown);
+        let number = |value: Option<f64>| value.map(|value| rounded(value).to_string()).unwrap_or_default();
         let cells: [&str; 12] = [
             &self.submission,
             &student.name,
             &student.id,
             &student.email,
             if student.late { "late" } else { "" },
-            status,
+            self.status().into(),
             &number(self.score),
             &number(self.score.zip(self.possible).map(|(score, possible)| score * possible)),
             &number(self.possible),
@@ -54,9 +51,8 @@ impl Record<'_> {
             &self.shown.message.split_whitespace().collect::<Vec<_>>().join(" "),
         ];
         let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
-        writer
-            .write_record(cells.map(|cell| spreadsheet_text(cell).into_owned()))
-            .expect("memory takes any write");
-        String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")).into_owned()
+        let cells = cells.map(spreadsheet_text);
+        writer.write_record(cells.iter().map(|cell| cell.as_bytes())).expect("memory takes any write");
+        String::from_utf8(writer.into_inner().expect("memory takes any write")).expect("the cells are text")
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn render(view: &View<'_>) -> String {
 impl View<'_> {
     /// The grade, messages and tests as one `article`, to put in a page that has [`HTML_STYLE`].
     pub fn to_html(&self) -> String {
-        let status: &str = self.status.into();
+        let status = self.status.kind();
         let figures = self.figures().map(|figures| format!(" <span>{figures}</span>")).unwrap_or_default();
         let messages: String = self.messages.iter().map(|message| self.section(message)).collect();
         format!(

@@ -1,8 +1,9 @@
 //! JUnit XML: a suite for each submission, whose first case is the submission as a whole.
 
 use super::escape::markup;
+use super::status::Status;
 use super::text;
-use super::view::{Status, View};
+use super::view::View;
 
 pub(super) const HEADER: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n";
 pub(super) const FOOTER: &str = "</testsuites>\n";
@@ -18,9 +19,9 @@ pub(super) fn render(view: &View<'_>) -> String {
 
     let feedback = text::plain(view);
     let overall = match view.status {
-        Status::Incorrect => fault("failure", &view.summary(), &feedback),
+        Status::Incorrect | Status::ErrorFound => fault("failure", &view.summary(), &feedback),
         Status::Ungraded => fault("error", &view.summary(), &feedback),
-        Status::Correct | Status::Checked => format!("<system-out>{}</system-out>", markup(&feedback)),
+        Status::Correct | Status::NoErrorFound => format!("<system-out>{}</system-out>", markup(&feedback)),
     };
     let mut cases = case("Overall", overall);
     // Readers drop a case whose name repeats, so each has its number.
@@ -29,7 +30,7 @@ pub(super) fn render(view: &View<'_>) -> String {
         cases += &case(&format!("{number}. {}", row.name), child);
     }
     let failures =
-        rows.iter().filter(|row| !row.passed).count() + usize::from(view.status == Status::Incorrect);
+        rows.iter().filter(|row| !row.passed).count() + usize::from(view.status.correct() == Some(false));
     let (tests, errors) = (rows.len() + 1, usize::from(view.status == Status::Ungraded));
     format!(
         "  <testsuite name=\"{id}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\">\n{cases}  </testsuite>\n"

@@ -8,9 +8,10 @@ mod html;
 mod junit;
 mod prairielearn;
 mod quote;
-pub mod record;
+mod record;
 mod reply;
 mod rows;
+mod status;
 mod text;
 mod view;
 mod vpl;
@@ -22,6 +23,8 @@ pub use csv::spreadsheet_text;
 pub use escape::harmless;
 pub use html::HTML_STYLE;
 pub use quote::QUOTE_WIDTH;
+pub use record::{Record, RecordedFeedback, RecordedTest};
+pub use status::Status;
 pub use view::View;
 
 /// A way to write outcomes. A batch is the header, each outcome in turn, then the footer.
@@ -41,7 +44,7 @@ pub use view::View;
 pub enum Format {
     /// For a terminal, with the student's line quoted and underlined.
     Text,
-    /// One [`Record`](crate::Record) on a line.
+    /// One [`Record`] on a line.
     Json,
     /// A row of a gradebook.
     Csv,
@@ -64,13 +67,10 @@ pub enum Format {
 pub struct RenderOptions {
     /// Whether text may use a terminal's colours.
     pub colour: bool,
-    /// What a correct answer earns. Otherwise it is the grader's own points on Gradescope, and 10
-    /// in VPL.
+    /// What a correct answer earns. Otherwise it is the grader's own points, or 10 in VPL.
     pub max_points: Option<f64>,
     /// The bottom of VPL's scale.
     pub min_points: f64,
-    /// Whether the code was only read. `text`, `html` and `blockpy` then give no grade.
-    pub only_checked: bool,
 }
 
 impl Format {
@@ -86,17 +86,18 @@ impl Format {
 
     /// One outcome, ending in a line end.
     pub fn render(self, outcome: &Outcome, options: &RenderOptions) -> String {
-        let checked = || if options.only_checked { View::of_check(outcome) } else { View::of(outcome) };
+        let view = || View::of(outcome);
+        let record = || Record::of(outcome).out_of(options.max_points);
         match self {
-            Format::Text => text::render(&checked(), options),
-            Format::Json => record::Record::of(outcome).to_json(),
-            Format::Csv => record::Record::of(outcome).to_csv(),
-            Format::Html => html::render(&checked()),
-            Format::BlockPy => blockpy::render(&checked()),
-            Format::Gradescope => gradescope::results(&View::of(outcome), options).to_string() + "\n",
-            Format::Vpl => vpl::render(&View::of(outcome), options),
-            Format::PrairieLearn => prairielearn::results(&View::of(outcome)).to_string() + "\n",
-            Format::JUnit => junit::render(&View::of(outcome)),
+            Format::Text => text::render(&view(), options),
+            Format::Json => record().to_json(),
+            Format::Csv => record().to_csv(),
+            Format::Html => html::render(&view()),
+            Format::BlockPy => blockpy::render(&view()),
+            Format::Gradescope => gradescope::results(&view(), options).to_string() + "\n",
+            Format::Vpl => vpl::render(&view(), options),
+            Format::PrairieLearn => prairielearn::results(&view()).to_string() + "\n",
+            Format::JUnit => junit::render(&view()),
         }
     }
 

@@ -5,8 +5,13 @@ use std::borrow::Cow;
 use pedalier_core::{Category, Feedback, Outcome, Student};
 use serde::{Deserialize, Serialize};
 
+use super::status::Status;
+
 /// Code longer than this many bytes is left out of a record.
 const LONGEST_CODE: usize = 256 * 1024;
+
+/// Room for most records, so that writing one seldom moves it.
+const USUAL_LINE_BYTES: usize = 2048;
 
 /// One graded submission, with all that fired and the hidden tests. Not for students.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,11 +23,14 @@ pub struct Record<'a> {
     /// Who handed it in, where that is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student: Option<Cow<'a, Student>>,
-    /// Whether the answer is right; null if ungraded.
+    /// Whether the code was read but not run, and so has no grade.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub checked: bool,
+    /// Whether the answer is right; null if that is not known.
     pub correct: Option<bool>,
-    /// From 0 to 1; null if ungraded.
+    /// From 0 to 1; null without a grade.
     pub score: Option<f64>,
-    /// What the tests and rules are worth together; null if ungraded.
+    /// What a correct answer earns; null without a grade.
     pub possible: Option<f64>,
     /// The heading of the main message.
     pub title: Cow<'a, str>,
@@ -110,11 +118,13 @@ impl<'a> Record<'a> {
             section: test.section.as_deref().map(Cow::Borrowed),
             detail: if test.passed { String::new() } else { outcome.plain(&test.detail) },
         });
+        let status = Status::of(outcome);
         Record {
             format_version: Record::VERSION,
             submission: Cow::Borrowed(submission.id()),
             student: submission.student().map(Cow::Borrowed),
-            correct: outcome.verdict.map(|verdict| verdict.correct),
+            checked: status.is_check(),
+            correct: status.correct(),
             score: outcome.score(),
             possible: outcome.verdict.map(|verdict| verdict.possible),
             title: main.heading(),
@@ -127,10 +137,78 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// The record on a scale where a correct answer earns `points`, if those are given.
+    #[must_use]
+    pub fn out_of(self, points: Option<f64>) -> Self {
+        Record { possible: self.possible.map(|own| points.unwrap_or(own)), ..self }
+    }
+
+    /// How the submission stands.
+    pub fn status(&self) -> Status {
+        match (self.checked, self.correct) {
+            (false, Some(true)) => Status::Correct,
+            (false, Some(false)) => Status::Incorrect,
+            (false, None) => Status::Ungraded,
+            (true, Some(false)) => Status::ErrorFound,
+            (true, _) => Status::NoErrorFound,
+        }
+    }
+
     /// The record as a line of JSON.
     pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("a record is plain data") + "\n"
+        let mut line = Vec::with_capacity(USUAL_LINE_BYTES);
+        serde_json::to_writer(&mut line, self).expect("a record is plain data");
+        line.push(b'\n');
+        String::from_utf8(line).expect("JSON is text")
     }
+
+    /// The record, no longer borrowing from its outcome.
+    pub fn into_owned(self) -> Record<'static> {
+        Record {
+            format_version: self.format_version,
+            submission: owned(self.submission),
+            student: self.student.map(owned),
+            checked: self.checked,
+            correct: self.correct,
+            score: self.score,
+            possible: self.possible,
+            title: owned(self.title),
+            shown: self.shown.into_owned(),
+            feedback: self.feedback.into_iter().map(RecordedFeedback::into_owned).collect(),
+            tests: self.tests.into_iter().map(RecordedTest::into_owned).collect(),
+            fix: self.fix,
+            code: self.code.map(owned),
+            batch_size: self.batch_size,
+        }
+    }
+}
+
+impl RecordedFeedback<'_> {
+    fn into_owned(self) -> RecordedFeedback<'static> {
+        RecordedFeedback {
+            label: owned(self.label),
+            tool: owned(self.tool),
+            category: self.category,
+            message: self.message,
+            misconception: self.misconception,
+            line: self.line,
+            cell: self.cell,
+            file: self.file.map(owned),
+            section: self.section.map(owned),
+            muted: self.muted,
+        }
+    }
+}
+
+impl RecordedTest<'_> {
+    fn into_owned(self) -> RecordedTest<'static> {
+        let RecordedTest { name, passed, points, hidden, section, detail } = self;
+        RecordedTest { name: owned(name), passed, points, hidden, section: section.map(owned), detail }
+    }
+}
+
+fn owned<T: ToOwned + ?Sized>(value: Cow<'_, T>) -> Cow<'static, T> {
+    Cow::Owned(value.into_owned())
 }
 
 fn recorded<'a>(outcome: &'a Outcome, feedback: &'a Feedback) -> RecordedFeedback<'a> {

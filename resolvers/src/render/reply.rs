@@ -35,7 +35,7 @@ impl View<'_> {
             })
         };
         let mut reply = json!({
-            "status": self.status,
+            "status": self.status.kind(),
             "correct": self.verdict.map(|verdict| verdict.correct),
             "score": self.verdict.map(|verdict| verdict.score),
             "summary": self.summary(),

@@ -3,14 +3,15 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::RenderOptions;
-use super::view::{Message, Status, Tone, View};
+use super::status::Status;
+use super::view::{Message, Tone, View};
 
 pub(super) fn render(view: &View<'_>, options: &RenderOptions) -> String {
     let (on, off) = match view.status {
         _ if !options.colour => ("", ""),
         Status::Correct => ("\x1b[1;32m", "\x1b[0m"),
-        Status::Incorrect => ("\x1b[1;31m", "\x1b[0m"),
-        Status::Ungraded | Status::Checked => ("\x1b[1;33m", "\x1b[0m"),
+        Status::Incorrect | Status::ErrorFound => ("\x1b[1;31m", "\x1b[0m"),
+        Status::NoErrorFound | Status::Ungraded => ("\x1b[1;33m", "\x1b[0m"),
     };
     let renderer = if options.colour { Renderer::styled() } else { Renderer::plain() };
     let mut text = format!("{}: {on}{}{off}\n", view.id(), view.summary());

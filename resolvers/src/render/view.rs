@@ -9,6 +9,7 @@ use strum::IntoStaticStr;
 use super::escape::{harmless, one_line};
 use super::quote::{Listing, Quote};
 use super::rows::{self, Row};
+use super::status::Status;
 
 /// What a student may see of an [`Outcome`]: no hidden case, muted feedback or instructor's note.
 ///
@@ -32,17 +33,6 @@ pub struct View<'a> {
     pub(super) rows: Vec<Row<'a>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub(super) enum Status {
-    Correct,
-    Incorrect,
-    Ungraded,
-    /// The code was only read.
-    Checked,
-}
-
 /// What a message means for the student.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
@@ -63,24 +53,11 @@ pub(super) struct Message<'a> {
 }
 
 impl<'a> View<'a> {
-    /// The view of a graded submission.
+    /// What the student may see of `outcome`.
     pub fn of(outcome: &'a Outcome) -> Self {
-        let status = match outcome.verdict {
-            Some(Verdict { correct: true, .. }) => Status::Correct,
-            Some(_) => Status::Incorrect,
-            None => Status::Ungraded,
-        };
-        View::new(outcome, status, outcome.verdict)
-    }
-
-    /// The view of code that was read but not run. It has messages and no grade.
-    pub fn of_check(outcome: &'a Outcome) -> Self {
-        View::new(outcome, outcome.verdict.map_or(Status::Ungraded, |_| Status::Checked), None)
-    }
-
-    fn new(outcome: &'a Outcome, status: Status, verdict: Option<Verdict>) -> Self {
+        let verdict = outcome.verdict;
         let rows = verdict.map(|verdict| rows::of(&outcome.report, verdict)).unwrap_or_default();
-        View { outcome, status, verdict, messages: Message::all(outcome), rows }
+        View { outcome, status: Status::of(outcome), verdict, messages: Message::all(outcome), rows }
     }
 
     /// The submission's name.
@@ -89,13 +66,7 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn heading(&self) -> &'static str {
-        match self.status {
-            Status::Correct => "Correct",
-            Status::Incorrect => "Not right yet",
-            Status::Ungraded => "Not graded",
-            Status::Checked if self.outcome.is_correct() => "No errors found without running it",
-            Status::Checked => "Error found without running it",
-        }
+        self.status.heading()
     }
 
     /// The score and the count of tests, such as "score 40%, 2 of 5 tests passed".

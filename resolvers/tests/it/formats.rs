@@ -59,6 +59,7 @@ fn scores_take_the_platforms_scale() {
     let outcome = outcome(wrong_report());
     let options = RenderOptions { min_points: 1.0, max_points: Some(6.0), ..RenderOptions::default() };
     assert!(Format::Vpl.render(&outcome, &options).ends_with("\nGrade :=>> 3\n"));
+    assert!(Format::Csv.render(&outcome, &options).contains(",incorrect,0.4,2.4,6,"));
 
     let results: Value = serde_json::from_str(&Format::Gradescope.render(&outcome, &options)).unwrap();
     let sum = |key: &str| {
@@ -91,7 +92,7 @@ fn blockpy_gets_only_its_own_category_names() {
 
 #[test]
 fn a_static_check_shows_no_grade() {
-    let reply = View::of_check(&correct_with_advice()).to_json();
+    let reply = View::of(&correct_with_advice().into_check()).to_json();
     assert_eq!(
         (&reply["status"], &reply["score"], &reply["tests"]),
         (&json!("checked"), &Value::Null, &json!([]))
@@ -102,10 +103,45 @@ fn a_static_check_shows_no_grade() {
     );
     assert!(!reply["html"].as_str().unwrap().contains("Correct"));
 
-    let options = RenderOptions { only_checked: true, ..RenderOptions::default() };
-    let first_line = |outcome| Format::Text.render(&outcome, &options).lines().next().unwrap().to_owned();
+    let first_line =
+        |outcome: Outcome| render(Format::Text, &outcome.into_check()).lines().next().unwrap().to_owned();
     assert_eq!(first_line(correct_with_advice()), "answer.py: No errors found without running it");
     assert_eq!(first_line(outcome(wrong_report())), "answer.py: Error found without running it");
+}
+
+#[test]
+fn no_format_turns_a_check_into_a_grade() {
+    let (clean, faulty) = (correct_with_advice().into_check(), outcome(wrong_report()).into_check());
+    for (outcome, correct, status) in
+        [(&clean, json!(null), "no_error_found"), (&faulty, json!(false), "error_found")]
+    {
+        let record = json(Format::Json, outcome);
+        assert_eq!(
+            [&record["checked"], &record["correct"], &record["score"]],
+            [&json!(true), &correct, &json!(null)]
+        );
+        assert!(render(Format::Csv, outcome).contains(&format!(",{status},,,,")));
+        assert_eq!(json(Format::Gradescope, outcome).get("score"), None);
+        assert_eq!(json(Format::PrairieLearn, outcome).get("score"), None);
+        assert!(!render(Format::Vpl, outcome).contains("Grade :=>>"));
+    }
+    assert!(render(Format::JUnit, &clean).contains("failures=\"0\" errors=\"0\""));
+    assert!(render(Format::JUnit, &faulty).contains("failures=\"1\" errors=\"0\""));
+}
+
+#[test]
+fn a_student_whose_work_is_sent_back_gets_the_advice_and_not_the_reason() {
+    let mut report = wrong_report();
+    report.send_back("too_large", "SECRET", "Send less");
+    let outcome = outcome(report);
+    assert_eq!((outcome.score(), &json(Format::Json, &outcome)["message"]), (None, &json!("SECRET")));
+    for format in FOR_STUDENTS {
+        let text = render(format, &outcome);
+        assert!(
+            text.contains("Send less") && !text.contains("SECRET") && !text.contains("instructor"),
+            "{text}"
+        );
+    }
 }
 
 #[test]

@@ -8,11 +8,11 @@ mod tally;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use pedalier_resolvers::Record;
+use pedalier_resolvers::{Format, Record};
 
 pub(super) use self::feedback_files::FeedbackFiles;
 use self::gradebook::Gradebook;
-pub(super) use self::tally::Tally;
+use self::tally::{Mark, Tally};
 use super::output::Output;
 use super::{Status, tell};
 
@@ -31,61 +31,84 @@ pub(super) struct ClassArgs {
 }
 
 impl ClassArgs {
-    pub fn writes_report(&self) -> bool {
-        self.report.is_some()
-    }
-
     pub fn fills_gradebook(&self) -> bool {
         self.gradebook.is_some()
     }
+
+    /// What a [`Class`] keeps of a record, and `text` to write for it among the results.
+    pub fn entry(&self, text: String, record: Record<'_>) -> Entry {
+        let is_needed = self.gradebook.is_some() || self.report.is_some();
+        Entry { text, mark: Mark::of(&record), record: is_needed.then(|| Box::new(record.into_owned())) }
+    }
 }
 
-/// Collects records for whichever of the gradebook and the report were asked for.
+/// One submission's result, made ready on whichever thread graded it.
+pub(super) struct Entry {
+    text: String,
+    mark: Mark,
+    record: Option<Box<Record<'static>>>,
+}
+
+/// Writes the results, and whichever of the gradebook and the report were asked for.
 pub(super) struct Class {
     title: String,
+    output: Output,
+    format: Format,
+    tally: Tally,
+    /// Where there is one, it takes the place of the results.
     gradebook: Option<Gradebook>,
     report: Option<(Output, Vec<Record<'static>>)>,
 }
 
 impl Class {
     /// Opens every file now, so that a wrong path shows before the grading and not after it.
-    pub fn open(args: &ClassArgs, title: &str) -> anyhow::Result<Class> {
+    pub fn open(args: &ClassArgs, title: &str, mut output: Output, format: Format) -> anyhow::Result<Class> {
         let open = |path: &PathBuf| {
             Gradebook::open(path, args.column.as_deref()).with_context(|| path.display().to_string())
         };
-        let report = args.report.as_deref().map(|path| Output::open(Some(path))).transpose()?;
-        Ok(Class {
-            title: title.to_owned(),
-            gradebook: args.gradebook.as_ref().map(open).transpose()?,
-            report: report.map(|output| (output, Vec::new())),
-        })
-    }
-
-    pub fn wants_records(&self) -> bool {
-        self.gradebook.is_some() || self.report.is_some()
-    }
-
-    pub fn add(&mut self, record: Record<'static>) {
-        self.gradebook.iter_mut().for_each(|gradebook| gradebook.enter(&record));
-        if let Some((_, records)) = &mut self.report {
-            records.push(record);
+        let gradebook = args.gradebook.as_ref().map(open).transpose()?;
+        let mut report = None;
+        if let Some(path) = &args.report {
+            report = Some((Output::open(Some(path))?, Vec::new()));
+            output.outlive_reader();
         }
+        if gradebook.is_none() {
+            output.write(format.header())?;
+        }
+        Ok(Class { title: title.to_owned(), output, format, tally: Tally::default(), gradebook, report })
+    }
+
+    pub fn add(&mut self, Entry { text, mark, record }: Entry) -> anyhow::Result<()> {
+        self.tally.add(mark);
+        match self.gradebook.as_mut().zip(record.as_ref()) {
+            Some((gradebook, record)) => gradebook.enter(record),
+            None => self.output.write(text)?,
+        }
+        if let Some(((_, records), record)) = self.report.as_mut().zip(record) {
+            records.push(*record);
+        }
+        Ok(())
     }
 
     /// Completes every file, and then tells the instructor how it went.
-    pub fn finish(self, mut output: Output, tally: Tally) -> anyhow::Result<Status> {
+    pub fn finish(mut self) -> anyhow::Result<Status> {
         if let Some((mut file, records)) = self.report {
             file.write(report::render(&self.title, &records)?)?;
             file.finish()?;
         }
-        if let Some(gradebook) = &self.gradebook {
-            output.write(gradebook.to_csv()?)?;
+        match &self.gradebook {
+            Some(gradebook) => self.output.write(gradebook.to_csv()?)?,
+            None => self.output.write(self.format.footer())?,
         }
-        output.finish()?;
+        self.output.finish()?;
         let left_out = self.gradebook.as_ref().map_or(&[][..], Gradebook::left_out);
-        left_out.iter().for_each(|why| tell(format_args!("not in the gradebook: {why}")));
-        tally.summarise();
-        self.gradebook.iter().for_each(|gradebook| tell(gradebook.summary()));
-        Ok(if tally.all_graded() && left_out.is_empty() { Status::Done } else { Status::Ungraded })
+        for why in left_out {
+            tell(format_args!("not in the gradebook: {why}"));
+        }
+        self.tally.summarise();
+        if let Some(gradebook) = &self.gradebook {
+            tell(gradebook.summary());
+        }
+        Ok(if self.tally.has_ungraded() || !left_out.is_empty() { Status::Ungraded } else { Status::Done })
     }
 }

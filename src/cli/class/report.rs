@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 use minijinja::{Environment, context};
 use pedalier_core::Category;
-use pedalier_resolvers::{Record, RecordedFeedback};
+use pedalier_resolvers::{Record, RecordedFeedback, Status};
 use serde::Serialize;
 
 /// How many problems, and how many fixes, the report describes.
@@ -39,8 +39,9 @@ pub(super) fn render(title: &str, records: &[Record<'_>]) -> anyhow::Result<Stri
     let scores: Vec<f64> = records.iter().filter_map(|record| record.score).collect();
     let titles: HashMap<&str, &str> =
         crate::labels().into_iter().map(|(_, label)| (label.name, label.title)).collect();
-    let correct = scores.iter().filter(|score| **score >= 1.0).count();
-    let [in_wrong, in_right] = [false, true].map(|correct| share_with_label(records, correct));
+    let count = |status| records.iter().filter(|record| record.status() == status).count();
+    let in_wrong = share_with_label(records, [Status::Incorrect, Status::ErrorFound]);
+    let in_right = share_with_label(records, [Status::Correct, Status::NoErrorFound]);
     // A muted guess is worth a lesson only if it tells wrong answers from right ones.
     let is_telling = |label: &str| in_wrong.get(label) >= Some(&(2.0 * in_right.get(label).unwrap_or(&0.0)));
     let [causes, symptoms] = [false, true].map(|of_tests| {
@@ -64,7 +65,11 @@ pub(super) fn render(title: &str, records: &[Record<'_>]) -> anyhow::Result<Stri
     let mut templates = Environment::new();
     templates.add_template("report.html", include_str!("report.html"))?;
     Ok(templates.get_template("report.html")?.render(context! {
-        title, records, causes, symptoms, fixes, correct,
+        title, records, causes, symptoms, fixes,
+        correct => count(Status::Correct),
+        wrong => count(Status::Incorrect) + count(Status::ErrorFound),
+        no_error_found => count(Status::NoErrorFound),
+        ungraded => count(Status::Ungraded),
         style => include_str!("report.css"),
         graded => scores.len(),
         mean => scores.iter().sum::<f64>() / scores.len().max(1) as f64,
@@ -73,9 +78,9 @@ pub(super) fn render(title: &str, records: &[Record<'_>]) -> anyhow::Result<Stri
     })?)
 }
 
-/// For each label, the share of the right answers, or of the wrong ones, that have it.
-fn share_with_label<'a>(records: &'a [Record<'_>], correct: bool) -> HashMap<&'a str, f64> {
-    let answers: Vec<_> = records.iter().filter(|record| record.correct == Some(correct)).collect();
+/// For each label, the share of the answers of those `statuses` that have it.
+fn share_with_label<'a>(records: &'a [Record<'_>], statuses: [Status; 2]) -> HashMap<&'a str, f64> {
+    let answers: Vec<_> = records.iter().filter(|record| statuses.contains(&record.status())).collect();
     let mut shares = HashMap::new();
     for record in &answers {
         for label in record.feedback.iter().map(|one| &*one.label).collect::<HashSet<_>>() {
