@@ -8,6 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::verdict::check_points;
 use crate::{Basis, Category, Component, Context, Feedback, Pipeline, Submission, ToolResult};
 
 /// How one test case went.
@@ -92,7 +93,15 @@ impl Report {
         if feedback.tool.is_empty() {
             feedback.tool = Cow::Borrowed(self.running.unwrap_or("instructor"));
         }
+        self.admit("feedback", feedback.performance.unwrap_or_default());
         self.feedback.extend(self.pipeline.adjustments().apply(feedback));
+    }
+
+    /// A script's points are known only as it runs, so a fault in them is found here.
+    fn admit(&mut self, holder: &str, points: f64) {
+        if let Err(error) = check_points(holder, points) {
+            self.leave_ungraded("grader_error", error);
+        }
     }
 
     /// All feedback, muted too, in order of arrival.
@@ -117,6 +126,7 @@ impl Report {
 
     /// Records how a test case went.
     pub fn add_test(&mut self, test: TestResult) {
+        self.admit("a test", test.points);
         self.tests.push(test);
     }
 
@@ -128,6 +138,7 @@ impl Report {
     /// Records a part of a sectioned exercise and what it is worth. It is scored on its own, from
     /// the feedback and tests that name it.
     pub fn add_section(&mut self, name: impl Into<String>, points: f64) {
+        self.admit("a section", points);
         self.sections.push((name.into(), points));
     }
 

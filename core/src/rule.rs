@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::verdict::check_points;
 use crate::{Basis, Category, Component, Feedback, GraderError, Priority, Report};
 
 /// The label of a rule that is kept.
@@ -121,12 +122,7 @@ impl From<RuleKeys> for Rule {
 impl Rule {
     /// Checks the options. Call it from [`Tool::prepare`](crate::Tool::prepare).
     pub fn check(&self) -> Result<(), GraderError> {
-        match self.points {
-            Some(points) if !(points.is_finite() && points >= 0.0) => {
-                Err(GraderError::new(format!("a rule cannot be worth {points} points")).fix("use 0 or more"))
-            }
-            _ => Ok(()),
-        }
+        self.points.map_or(Ok(()), |points| check_points("a rule", points))
     }
 
     /// Files the outcome of the rule: the tool's own `breach` in the instructor's words, or, if

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Basis, Category, Feedback, Report, TestResult};
+use crate::{Basis, Category, Feedback, GraderError, Report, TestResult};
 
 /// The most that an incorrect answer scores, even where all that it failed was worth nothing.
 const BEST_INCORRECT_SCORE: f64 = 0.99;
@@ -50,6 +50,14 @@ impl Verdict {
     pub fn earned(&self) -> f64 {
         self.score * self.possible
     }
+}
+
+/// Refuses points that would make a score meaningless.
+pub(crate) fn check_points(holder: &str, points: f64) -> Result<(), GraderError> {
+    if points.is_finite() && points >= 0.0 {
+        return Ok(());
+    }
+    Err(GraderError::new(format!("{holder} cannot be worth {points} points")).fix("use 0 or more"))
 }
 
 /// The points and failures of some of a report's feedback and tests.

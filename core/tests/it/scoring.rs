@@ -94,6 +94,23 @@ fn any_feedback() -> impl Strategy<Value = Feedback> {
     })
 }
 
+#[test]
+fn impossible_points_are_the_graders_fault() {
+    let ways: [fn(&mut Report, f64); 3] = [
+        |report, points| report.add(Feedback::new("late").points(points)),
+        |report, points| report.add_test(TestResult { points, ..TestResult::default() }),
+        |report, points| report.add_section("Part 1", points),
+    ];
+    for (add, points) in
+        ways.iter().flat_map(|add| [-2.0, f64::NAN, f64::INFINITY].map(|points| (add, points)))
+    {
+        let mut report = Report::new(submission());
+        add(&mut report, points);
+        assert_eq!(Verdict::of(&report), None);
+        assert!(report.ungraded().unwrap().mistakes.to_string().contains(&format!("worth {points} points")));
+    }
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

@@ -223,7 +223,7 @@ impl Assertion<'_> {
         let failure = (!self.holds()).then(|| self.failure(report));
         let entry = Entry {
             name: self.name.clone().unwrap_or_else(|| Subject::of(self.run).name()),
-            points: self.points.unwrap_or(1.0).max(0.0),
+            points: self.points.unwrap_or(1.0),
             hidden: self.hidden,
             hint: self.hint.as_deref(),
         };

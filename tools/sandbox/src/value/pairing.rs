@@ -22,14 +22,14 @@ pub(super) fn pair_up<T>(
     let mut partners = vec![None; right.len()];
     let mut single = Vec::new();
     let mut other = 0;
-    'items: for one in 0..left.len() {
+    'items: for (one, (place, _)) in left.iter().enumerate() {
         while other < right.len() {
             if fits(one, other) {
                 partners[other] = Some(one);
                 other += 1;
                 continue 'items;
             }
-            if left[one].0 < right[other].0 {
+            if *place < right[other].0 {
                 break;
             }
             other += 1;
