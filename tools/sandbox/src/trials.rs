@@ -35,16 +35,23 @@ const PROGRAMS_PER_CHILD: usize = 500;
 /// ```
 pub struct Trials<'c> {
     announced: &'c TestCases,
-    /// Each case, with the number of its tool and its step.
-    cases: Vec<(&'c TestCase, usize, Step)>,
+    cases: Vec<(&'c TestCase, Group, Step)>,
     order: Vec<usize>,
     sandbox: Sandbox,
-    /// For running a program as `__main__`, and for importing it.
-    launches: [Launch; 2],
+    as_main: Launch,
+    as_module: Launch,
     step_budget: u64,
     child: Option<Child>,
-    /// The budget that `child` enforces, and how many programs it has loaded.
-    child_state: (u64, usize),
+    /// The budget that `child` enforces.
+    child_budget: u64,
+    programs_in_child: usize,
+}
+
+/// Unit cases that share one import of a candidate.
+#[derive(Clone, Copy, PartialEq)]
+enum Group {
+    Tool(usize),
+    Added,
 }
 
 /// How one candidate did.
@@ -95,17 +102,19 @@ impl<'c> Trials<'c> {
         let mut cases = Vec::new();
         for (tool, suite) in announced.suites.iter().enumerate() {
             let steps = Suite::steps(&suite.cases, &sandbox)?;
-            cases.extend(suite.cases.iter().zip(steps).map(|(case, step)| (case, tool, step)));
+            cases.extend(suite.cases.iter().zip(steps).map(|(case, step)| (case, Group::Tool(tool), step)));
         }
         Ok(Trials {
             announced,
             order: (0..cases.len()).collect(),
             cases,
-            launches: [sandbox.launch(Role::Main)?, sandbox.launch(Role::Module)?],
+            as_main: sandbox.launch(Role::Main)?,
+            as_module: sandbox.launch(Role::Module)?,
             sandbox,
             step_budget: Self::DEFAULT_STEPS,
             child: None,
-            child_state: (0, 0),
+            child_budget: 0,
+            programs_in_child: 0,
         })
     }
 
@@ -113,7 +122,7 @@ impl<'c> Trials<'c> {
     pub fn add_cases(&mut self, cases: &'c [TestCase]) -> Result<(), GraderError> {
         for (case, step) in cases.iter().zip(Suite::steps(cases, &self.sandbox)?) {
             self.order.push(self.cases.len());
-            self.cases.push((case, usize::MAX - usize::from(case.call.is_some()), step));
+            self.cases.push((case, Group::Added, step));
         }
         Ok(())
     }
@@ -164,9 +173,10 @@ impl<'c> Trials<'c> {
         let mut trial = Trial { cases: vec![None; self.cases.len()] };
         let mut imported_for = None;
         for &index in order {
-            let (case, tool, _) = self.cases[index];
-            let (mut run, is_imported) = self.run_case(code, index, imported_for == Some(tool))?;
-            imported_for = is_imported.then_some(tool);
+            let (case, group, _) = self.cases[index];
+            let goes_on_with_import = case.call.is_some() && imported_for == Some(group);
+            let (mut run, is_imported) = self.run_case(code, index, goes_on_with_import)?;
+            imported_for = is_imported.then_some(group);
             run.code = case.call.clone().unwrap_or_default();
             let passed = (is_imported || case.call.is_none()) && case.passes(&run);
             if !goes_on(index, trial.cases[index].insert(CaseTrial::of(run, passed))) {
@@ -193,16 +203,16 @@ impl<'c> Trials<'c> {
             child.send(call, false);
             (child.receive()?, true)
         } else {
-            self.child_state.1 += 1;
-            let setup = &self.launches[usize::from(call.is_some())].setup;
-            let role = if call.is_some() { Role::Module } else { Role::Main };
+            self.programs_in_child += 1;
+            let (role, Launch { setup, .. }) =
+                if call.is_some() { (Role::Module, &self.as_module) } else { (Role::Main, &self.as_main) };
             let mut program = Step::new("program", args![self.sandbox.source(role, code)]);
             program.input = call.is_none().then(|| typed(&case.input));
             child.send(setup.iter().cloned().chain([program]).chain(call), false);
             if !setup.iter().all(|_| child.receive().is_ok_and(|begun| begun.succeeded())) {
                 // An earlier candidate has spoilt the process, unless there was none.
                 drop(child);
-                return match self.child_state.1 {
+                return match self.programs_in_child {
                     1 => Ok((Run::ended(Ending::Died), false)),
                     _ => self.run_case(code, index, false),
                 };
@@ -218,16 +228,16 @@ impl<'c> Trials<'c> {
     }
 
     fn may_reuse(&self) -> bool {
-        self.child_state.0 == self.step_budget && self.child_state.1 < PROGRAMS_PER_CHILD
+        self.child_budget == self.step_budget && self.programs_in_child < PROGRAMS_PER_CHILD
     }
 
     fn start_child(&mut self) -> Result<Child, GraderError> {
-        let Launch { pool, main, files, .. } = &self.launches[0];
+        let Launch { pool, main, files, .. } = &self.as_main;
         let trace = self.sandbox.trace_step(Some(self.step_budget));
         let mut child = Child::start(pool, main, files)?;
         child.send([trace], false);
         check_setup(&child.receive()?)?;
-        self.child_state = (self.step_budget, 0);
+        (self.child_budget, self.programs_in_child) = (self.step_budget, 0);
         Ok(child)
     }
 }

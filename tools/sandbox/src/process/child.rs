@@ -10,14 +10,17 @@ use pedalier_core::GraderError;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::watchdog::{TICK, Watchdog};
-use super::worker::{Worker, unusable_folder};
+use super::worker::Worker;
 use super::{Data, Pool, folder};
-use crate::limits::{MAX_FILE_BYTES, MAX_REPLY_BYTES};
+use crate::limits::MAX_REPLY_BYTES;
 use crate::value::wire;
-use crate::{Ending, Exception, Limit, Run, Value};
+use crate::{Ending, Limit, Run, Value};
 
 /// Time enough for most children to take all their steps.
 const BRIEFLY: Duration = Duration::from_millis(5);
+
+/// Signals that come only from outside, as a confined program can send none, even to itself.
+const FROM_OUTSIDE: [i32; 5] = [libc::SIGKILL, libc::SIGTERM, libc::SIGHUP, libc::SIGINT, libc::SIGQUIT];
 
 /// One thing for the harness to do, which it answers with one reply.
 #[derive(Clone, Debug)]
@@ -41,7 +44,7 @@ pub(crate) struct Child {
     worker: Option<Worker>,
     id: Option<u32>,
     main: String,
-    given: (u64, u64),
+    given: folder::Size,
     outbox: Vec<u8>,
     inbox: Vec<u8>,
     told_to_end: bool,
@@ -66,7 +69,7 @@ impl Child {
             let idle = pool.take_idle();
             let was_idle = idle.is_some();
             let mut worker = idle.map_or_else(|| pool.start_worker(), Ok)?;
-            let filled = folder::fill(&worker.folder, files).map_err(|error| unusable_folder(&error));
+            let filled = folder::fill(&worker.folder, files).map_err(|error| folder::unusable(&error));
             match filled.and_then(|()| worker.control.write_all(b"!").map_err(lost)) {
                 Ok(()) => break worker,
                 Err(_) if was_idle => {}
@@ -78,7 +81,7 @@ impl Child {
             worker: Some(worker),
             id: None,
             main: main.to_owned(),
-            given: folder::size_of(files),
+            given: folder::Size::of(files),
             outbox: Vec::new(),
             inbox: Vec::new(),
             told_to_end: false,
@@ -101,34 +104,15 @@ impl Child {
 
     /// The reply to the next step. An error means that the child was ended from outside.
     pub fn receive(&mut self) -> Result<Run, GraderError> {
-        let event = self.wait().map_err(lost);
-        let folder = self.worker.as_ref().map(|worker| worker.folder.to_string_lossy()).unwrap_or_default();
-        let ending = match event {
-            Ok(Event::Reply(bytes)) => {
-                match wire::decode(&bytes).and_then(|reply| Run::from_reply(reply, &folder, &self.main)) {
-                    // Of replies that came together, the last speaks for those that raised nothing.
-                    Some(run)
-                        if (self.inbox.is_empty() || run.exception().is_some())
-                            && lacked_space(&run, &folder) =>
-                    {
-                        Err(unusable_folder(&"it is full"))
-                    }
-                    Some(run) if run.exception().is_some() && self.pool.is_uninstalled() => {
-                        Err(GraderError::new("Python was removed while it ran this submission")
-                            .fix("install it, and grade again"))
-                    }
-                    Some(run) => return Ok(run),
-                    None => Ok(Ending::Died),
-                }
-            }
+        let ending = match self.wait().map_err(lost) {
+            Ok(Event::Reply(bytes)) => match self.read_reply(&bytes) {
+                Ok(Some(run)) => return Ok(run),
+                unread => unread.map(|_| Ending::Died),
+            },
             Ok(Event::Ended(status)) => {
                 self.release();
-                // A confined program can send no signal, even to itself.
-                let outside = matches!(
-                    status.signal(),
-                    Some(libc::SIGKILL | libc::SIGTERM | libc::SIGHUP | libc::SIGINT | libc::SIGQUIT)
-                );
-                if outside { Err(lost("it was killed")) } else { Ok(Ending::Died) }
+                let was_killed = status.signal().is_some_and(|signal| FROM_OUTSIDE.contains(&signal));
+                if was_killed { Err(lost("it was killed")) } else { Ok(Ending::Died) }
             }
             Ok(Event::Passed(limit)) => Ok(Ending::Stopped(limit, Vec::new())),
             Ok(Event::Garbled) => Ok(Ending::Died),
@@ -137,6 +121,22 @@ impl Child {
         // A child that is still running goes with its worker.
         self.worker = None;
         ending.map(Run::ended)
+    }
+
+    /// The run in a reply, or `None` if that is malformed. An error means that the machine failed it.
+    fn read_reply(&self, bytes: &[u8]) -> Result<Option<Run>, GraderError> {
+        let folder = self.worker.as_ref().map(|worker| worker.folder.to_string_lossy()).unwrap_or_default();
+        let run = wire::decode(bytes).and_then(|reply| Run::from_reply(reply, &folder, &self.main));
+        let raised = run.as_ref().and_then(Run::exception);
+        // Of replies that came together, the last speaks for those that raised nothing.
+        if (self.inbox.is_empty() || raised.is_some()) && folder::lacked_space(&folder, raised) {
+            return Err(folder::unusable(&"it is full"));
+        }
+        if raised.is_some() && self.pool.is_uninstalled() {
+            let error = GraderError::new("Python was removed while it ran this submission");
+            return Err(error.fix("install it, and grade again"));
+        }
+        Ok(run)
     }
 
     fn wait(&mut self) -> io::Result<Event> {
@@ -225,16 +225,6 @@ impl Drop for Child {
             self.release();
         }
     }
-}
-
-/// Whether the machine's disk failed the program, which may have caught the error.
-fn lacked_space(run: &Run, folder: &str) -> bool {
-    let Ok(disk) = rustix::fs::statvfs(folder) else { return false };
-    let blocks = if rustix::process::geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };
-    let is_refusal = |error: &Exception| error.message.starts_with(&format!("[Errno {}]", libc::ENOSPC));
-    // A file system in memory may report no size at all.
-    (blocks == 0 && disk.f_blocks > 0)
-        || (run.exception().is_some_and(is_refusal) && blocks.saturating_mul(disk.f_frsize) < MAX_FILE_BYTES)
 }
 
 fn unless_blocked(result: io::Result<usize>) -> io::Result<usize> {

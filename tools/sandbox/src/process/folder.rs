@@ -1,14 +1,14 @@
 //! A worker's private folder, which is filled before each child and emptied after it.
 
-use std::fs;
-use std::io;
 use std::path::{Component, Path};
 use std::sync::Arc;
+use std::{env, fs, io};
 
 use pedalier_core::{Context, GraderError};
 use walkdir::WalkDir;
 
-use crate::limits::{MAX_FOLDER_BYTES, MAX_FOLDER_ENTRIES};
+use crate::Exception;
+use crate::limits::{MAX_FILE_BYTES, MAX_FOLDER_BYTES, MAX_FOLDER_ENTRIES};
 
 /// A file to put in the folder.
 #[derive(Clone, Debug)]
@@ -77,18 +77,44 @@ pub(super) fn remove(folder: &Path) -> io::Result<()> {
     stacker::grow(64 << 20, || fs::remove_dir_all(folder))
 }
 
+/// How much a folder holds.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    entries: u64,
+    bytes: u64,
+}
+
+impl Size {
+    /// At least what these files take.
+    pub fn of(files: &[Data]) -> Size {
+        Size {
+            entries: files.iter().map(|file| file.name.split('/').count() as u64).sum(),
+            bytes: files.iter().map(|file| file.bytes.len() as u64).sum(),
+        }
+    }
+}
+
 /// Whether a program has added more than it may to the files that it was `given`.
-pub(super) fn is_overfull(folder: &Path, given: (u64, u64)) -> bool {
+pub(super) fn is_overfull(folder: &Path, given: Size) -> bool {
     let (mut entries, mut bytes) = (0, 0);
     WalkDir::new(folder).min_depth(1).into_iter().any(|entry| {
         entries += 1;
         bytes += entry.ok().and_then(|entry| entry.metadata().ok()).map_or(0, |file| file.len());
-        entries > given.0 + MAX_FOLDER_ENTRIES || bytes > given.1 + MAX_FOLDER_BYTES
+        entries > given.entries + MAX_FOLDER_ENTRIES || bytes > given.bytes + MAX_FOLDER_BYTES
     })
 }
 
-/// At least the number of entries and bytes that these files take.
-pub(super) fn size_of(files: &[Data]) -> (u64, u64) {
-    let entries = files.iter().map(|file| file.name.split('/').count() as u64).sum();
-    (entries, files.iter().map(|file| file.bytes.len() as u64).sum())
+/// Whether the machine's disk failed the program, which may have caught the error.
+pub(super) fn lacked_space(folder: &str, raised: Option<&Exception>) -> bool {
+    let Ok(disk) = rustix::fs::statvfs(folder) else { return false };
+    let blocks = if rustix::process::geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };
+    let is_refusal = |error: &Exception| error.message.starts_with(&format!("[Errno {}]", libc::ENOSPC));
+    // A file system in memory may report no size at all.
+    (blocks == 0 && disk.f_blocks > 0)
+        || (raised.is_some_and(is_refusal) && blocks.saturating_mul(disk.f_frsize) < MAX_FILE_BYTES)
+}
+
+pub(super) fn unusable(reason: &dyn std::fmt::Display) -> GraderError {
+    GraderError::new(format!("cannot write in the temporary folder {}: {reason}", env::temp_dir().display()))
+        .fix("free some space, or set TMPDIR to another folder")
 }

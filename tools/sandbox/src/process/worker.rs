@@ -96,14 +96,14 @@ pub(super) struct Worker {
 impl Worker {
     pub fn start(python: &Path, settings: &Settings) -> Result<(Worker, Interpreter), GraderError> {
         let guards = (!settings.unconfined).then(Guards::new).transpose()?;
-        let temporary = env::temp_dir().canonicalize().map_err(|error| unusable_folder(&error))?;
+        let temporary = env::temp_dir().canonicalize().map_err(|error| folder::unusable(&error))?;
         let folder = temporary.join(format!("pedalier-{:016x}", RandomState::new().hash_one(process::id())));
         let mut worker = Worker::spawn(python, folder).map_err(|error| unusable_python(python, error))?;
 
         let guarded = guards.as_ref().map(Guards::for_harness).transpose()?;
         let Ok(interpreter) = worker.introduce(settings, guarded) else {
             return Err(match worker.last_words() {
-                reason if reason.contains("pedalier-") => unusable_folder(&reason),
+                reason if reason.contains("pedalier-") => folder::unusable(&reason),
                 reason if reason.contains("system call") || reason.contains("_ctypes") => impossible(reason),
                 reason => unusable_python(python, reason),
             });
@@ -240,9 +240,4 @@ fn imported_by(prelude: &str) -> Vec<String> {
 fn unusable_python(python: &Path, reason: impl std::fmt::Display) -> GraderError {
     GraderError::new(format!("this grader runs code, but `{}` did not start: {reason}", python.display()))
         .fix("install Python 3.9 or later, or name it in the grader's `python` setting or in PEDALIER_PYTHON")
-}
-
-pub(super) fn unusable_folder(reason: &dyn std::fmt::Display) -> GraderError {
-    GraderError::new(format!("cannot write in the temporary folder {}: {reason}", env::temp_dir().display()))
-        .fix("free some space, or set TMPDIR to another folder")
 }
