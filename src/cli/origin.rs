@@ -32,7 +32,8 @@ pub(super) struct ThisScript {
     machine: Machine,
 }
 
-/// Settings that belong to the machine and not to the exercise.
+// Settings that belong to the machine and not to the exercise. A doc comment would replace each
+// command's own line in the help.
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Running student code")]
 pub(super) struct Machine {

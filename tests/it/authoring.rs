@@ -85,10 +85,9 @@ fn every_command_has_an_example_and_completes() {
         .collect();
     assert!(commands.contains(&"grade"));
     for command in commands {
-        assert_says(
-            &desk.run(&format!("{command} --help")).stdout,
-            &["Example", &format!("pedalier {command}")],
-        );
+        let own = desk.run(&format!("{command} --help")).stdout;
+        assert_says(&own, &["Example", &format!("pedalier {command}")]);
+        assert_says(&help, &[&own[..15]]);
         assert_says(&completions, &[command]);
     }
 }
