@@ -9,7 +9,9 @@ use std::thread;
 use std::time::Duration;
 
 use pedalier::prelude::*;
-use pedalier::server::{Exercises, MAX_BODY_BYTES, MAX_FILES, MAX_HELD_BYTES, Options, Server};
+use pedalier::server::{
+    Exercises, MAX_BODY_BYTES, MAX_FILES, MAX_HEADER_BYTES, MAX_HELD_BYTES, Options, Server,
+};
 use serde_json::{Value, json};
 
 const GRADE: &str = "POST /api/exercises/hello/grade";
@@ -303,6 +305,49 @@ fn bodies_that_are_still_arriving_take_bounded_room() {
     assert_eq!(post(address, CHECK, "print(1)").status, 503);
     drop(uploads);
     eventually("the room is given back", || post(address, CHECK, "print(1)").status == 200);
+}
+
+#[test]
+fn outsized_headers_are_refused() {
+    let server = start(hello(), options());
+    let with = |bytes| send(server.address(), LIST, &[("Cookie", &"x".repeat(bytes))], "").status;
+    assert_eq!([with(MAX_HEADER_BYTES / 2), with(2 * MAX_HEADER_BYTES)], [200, 431]);
+}
+
+#[test]
+fn a_client_that_never_reads_cannot_hold_up_stopping() {
+    let server = start(hello().starter("#".repeat(32 << 20)), options());
+    let mut stream = TcpStream::connect(server.address()).unwrap();
+    stream.write_all(b"GET /api/exercises/hello HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+    stream.read_exact(&mut [0]).unwrap();
+    let stopping = thread::spawn(|| server.stop());
+    eventually("the server stops", || stopping.is_finished());
+}
+
+/// With few files to open, connections must leave enough of them for a run.
+#[cfg(all(feature = "cli", target_os = "linux"))]
+#[test]
+fn a_crowd_of_connections_costs_no_grade() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    let script = r#"ulimit -n 100; exec "$0" serve examples/total --port 0"#;
+    let mut command = Command::new("bash");
+    command.args(["-c", script, env!("CARGO_BIN_EXE_pedalier")]).env_remove("PEDALIER_TOKEN");
+    let mut server = command.stderr(Stdio::piped()).spawn().unwrap();
+    let greeting = BufReader::new(server.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    let address = greeting.split('/').nth(2).unwrap();
+
+    let mut student = TcpStream::connect(address).unwrap();
+    let _crowd: Vec<_> = (0..150).map(|_| TcpStream::connect(address).unwrap()).collect();
+    thread::sleep(Duration::from_millis(200));
+    let body = json!({ "code": "def total(xs):\n    return 5" }).to_string();
+    let head =
+        "POST /api/exercises/total/grade HTTP/1.0\r\nHost: localhost\r\nContent-Type: application/json";
+    write!(student, "{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    let reply = std::io::read_to_string(student);
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert!(reply.as_ref().unwrap().contains(r#""score":0.25"#), "{reply:?}");
 }
 
 #[test]

@@ -13,6 +13,7 @@
 
 mod access;
 mod api;
+mod connections;
 mod exercises;
 mod lane;
 mod page;
@@ -24,12 +25,6 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use axum::Router;
-use axum::serve::Listener;
-use hyper::server::conn::http1;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::server::graceful::GracefulShutdown;
-use hyper_util::service::TowerToHyperService;
 use pedalier_core::GraderError;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::{self, Runtime};
@@ -53,6 +48,15 @@ pub const MAX_FILES: usize = 200;
 
 /// How long a client may take over a request's headers, and then over its body.
 pub const READ_TIMEOUT: Duration = Duration::from_secs(20);
+
+/// How long a client may go without taking any of its answer, before its connection is closed.
+pub const WRITE_TIMEOUT: Duration = Duration::from_secs(20);
+
+/// The most bytes in a request's headers. More are answered with 431.
+pub const MAX_HEADER_BYTES: usize = 64 << 10;
+
+/// The most connections that are open at once. Further ones wait to be accepted.
+pub const MAX_CONNECTIONS: usize = 4096;
 
 /// How many static checks may wait for a thread. Any more are answered with 503.
 pub const MAX_WAITING_CHECKS: usize = 1024;
@@ -144,7 +148,8 @@ impl Server {
             runtime.spawn(watcher.keep_fresh(shelf.clone()));
         }
         let (stop, stopped) = oneshot::channel();
-        let serving = runtime.spawn(serve(listener, api::router(shelf, access, runs, checks), stopped));
+        let serving =
+            runtime.spawn(connections::serve(listener, api::router(shelf, access, runs, checks), stopped));
         Ok(Server { address, stop, serving, runtime, _run_threads: run_threads })
     }
 
@@ -185,25 +190,6 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     socket.listen(BACKLOG)
-}
-
-/// `axum::serve` has no time limit on headers, so one silent client could hold up a shutdown.
-async fn serve(mut listener: TcpListener, router: Router, mut stopped: oneshot::Receiver<()>) {
-    let connections = GracefulShutdown::new();
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(READ_TIMEOUT);
-    loop {
-        let (stream, _) = tokio::select! {
-            accepted = Listener::accept(&mut listener) => accepted,
-            _ = &mut stopped => break,
-        };
-        let _ = stream.set_nodelay(true);
-        let connection =
-            http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone()));
-        tokio::spawn(connections.watch(connection));
-    }
-    drop(listener);
-    connections.shutdown().await;
 }
 
 #[cfg(unix)]
