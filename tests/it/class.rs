@@ -114,6 +114,23 @@ fn a_teams_grade_goes_to_its_members_and_not_to_whoever_has_its_number() {
 }
 
 #[test]
+fn a_name_matches_however_its_accents_are_stored() {
+    let desk = Desk::new();
+    desk.write("all/Zoe\u{301} Le\u{302}_11_assignsubmission_file/hello.py", HALF);
+    desk.write("sheet.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,Zoé Lê,,20\n");
+    assert_says(&desk.run("grade grader.toml all --gradebook sheet.csv").stdout, &["Zoé Lê,10,20"]);
+}
+
+#[test]
+fn an_excused_student_stays_excused() {
+    let desk = canvas_class();
+    desk.write("canvas.csv", "Student,ID,Lab (1)\nPoints Possible,,8\nOne,101,\nTwo,102,EX\n");
+    let run = desk.run("grade grader.toml submissions.zip --gradebook canvas.csv");
+    assert_says(&run.stdout, &["One,101,8\nTwo,102,EX\n"]);
+    assert_says(&run.stderr, &["two_102: the student is excused", "1 of 2 students"]);
+}
+
+#[test]
 fn no_grade_is_entered_on_a_guess() {
     let desk = canvas_class();
     let fill = |command: &str, rows: &str| {

@@ -6,9 +6,13 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use pedalier_core::{File, Student, words};
 use pedalier_resolvers::{Record, spreadsheet_text};
+use unicode_normalization::UnicodeNormalization;
 
 /// The columns that hold what Gradescope knows a student by.
 const OUTSIDE_KEYS: [&str; 3] = ["SIS User ID", "SIS Login ID", "Email address"];
+
+/// What Canvas writes for a student who need not do an assignment. A grade in its place would count.
+const EXCUSED: &str = "EX";
 
 /// The rows that have each value of a column, in lower case.
 type Index = HashMap<String, Vec<usize>>;
@@ -112,9 +116,11 @@ impl Gradebook {
     /// Enters a grade. An ungraded submission's cell stays as it is.
     pub fn enter(&mut self, record: &Record<'_>) {
         let Some(score) = record.score else { return };
-        let unknown =
-            || vec![Err("it is not from a platform's export, so its student is unknown".to_owned())];
-        for row in record.student.as_ref().map_or_else(unknown, |student| self.rows_of(student)) {
+        let rows = match &record.student {
+            Some(student) => self.rows_of(student),
+            None => vec![Err("it is not from a platform's export, so its student is unknown".to_owned())],
+        };
+        for row in rows {
             match row {
                 Ok(row) => self.fill(row, &record.submission, score),
                 Err(why) => self.left_out.push(format!("{}: {why}", record.submission)),
@@ -153,6 +159,9 @@ impl Gradebook {
     fn fill(&mut self, row: usize, submission: &str, score: f64) {
         let cells = &mut self.rows[row];
         cells.resize(cells.len().max(self.column + 1), String::new());
+        if cells[self.column].trim().eq_ignore_ascii_case(EXCUSED) {
+            return self.left_out.push(format!("{submission}: the student is excused, and stays so"));
+        }
         if let Some((earlier, before)) = self.filled.get(&row) {
             cells[self.column].clone_from(before);
             self.disputed.insert(row);
@@ -195,11 +204,15 @@ impl Gradebook {
 
 /// Whether a cell has the name that is in a file's name, where words may be joined, moved or lost.
 fn is_named(cell: &str, name: &str) -> bool {
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
     let name = letters(name);
     let words = cell.split([' ', ',', '-']).map(letters);
     let shared: usize = words.filter(|word| name.contains(word)).map(|word| word.len()).sum();
     shared > 0 && 2 * shared >= name.len().min(letters(cell).len())
+}
+
+/// A name without its case, signs or accents, which macOS stores apart from their letters.
+fn letters(name: &str) -> String {
+    name.to_lowercase().nfd().filter(|c| c.is_alphabetic()).collect()
 }
 
 /// The number in Moodle's `Participant 12`, in any language.
