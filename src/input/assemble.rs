@@ -1,5 +1,6 @@
 //! Reads one student's files into their submission.
 
+use std::collections::BTreeMap;
 use std::io::{self, Cursor};
 use std::path::Path;
 use std::sync::Arc;
@@ -25,9 +26,9 @@ pub(super) fn lone_file(
     }
     let bytes =
         store.read(path, &mut { MAX_SUBMISSION_BYTES }).map_err(|error| Fault::cannot_read(name, error))?;
-    let file = decode(name, &bytes)?;
+    let (file, written) = decode(name, &bytes)?;
     let was_named = matches!(store, Store::File(_) | Store::Stdin);
-    Ok(if was_named || is_python(name) { blank.with_main(file) } else { blank.with_file(file) })
+    if was_named || is_python(name) { with_program(blank, file, written) } else { Ok(blank.with_file(file)) }
 }
 
 /// Adds any number of files to `blank`.
@@ -37,23 +38,37 @@ pub(super) fn files(
     listed: &[Listed],
     main: Option<&str>,
 ) -> Result<Submission, Fault> {
-    let mut reading = Reading { allowance: MAX_SUBMISSION_BYTES, files: Vec::new(), unopened: None };
+    let mut reading = Reading { allowance: MAX_SUBMISSION_BYTES, ..Reading::default() };
     reading.add(store, listed, true)?;
-    let Reading { files, unopened, .. } = reading;
+    let Reading { files, mut written, unopened, .. } = reading;
     match (choose::main_file(&files, main)?, unopened) {
         (Some(main), _) => {
-            let submission = blank.with_main(main.clone().with_name(base_name(main.name())));
-            Ok(choose::neighbours(main, &files)?.into_iter().fold(submission, Submission::with_file))
+            let written = written.remove(main.name()).unwrap_or_default();
+            let mut others = choose::neighbours(main, &files)?;
+            others.retain(|other| written.iter().all(|file| file.name() != other.name()));
+            others.extend(written);
+            with_program(blank, main.clone().with_name(base_name(main.name())), others)
         }
         (None, Some(fault)) => Err(fault),
         (None, None) => Ok(files.into_iter().fold(blank, Submission::with_file)),
     }
 }
 
+fn with_program(blank: Submission, main: File, mut others: Vec<File>) -> Result<Submission, Fault> {
+    if others.len() >= MAX_SUBMISSION_FILES {
+        return Err(Fault::too_many_files());
+    }
+    others.retain(|other| other.name() != main.name());
+    Ok(others.into_iter().fold(blank.with_main(main), Submission::with_file))
+}
+
 /// One submission's files, as they are read.
+#[derive(Default)]
 struct Reading {
     allowance: u64,
     files: Vec<File>,
+    /// The files that each notebook writes, by its name.
+    written: BTreeMap<String, Vec<File>>,
     /// Why something that might hold the answer was not opened.
     unopened: Option<Fault>,
 }
@@ -82,13 +97,18 @@ impl Reading {
             if is_archive(name) {
                 self.unopened = Some(Fault::unopened_archive(name));
             }
-            self.files.push(decode(name, &bytes)?);
+            let (file, written) = decode(name, &bytes)?;
+            self.files.push(file);
+            if !written.is_empty() {
+                self.written.insert(name.clone(), written);
+            }
         }
         Ok(())
     }
 }
 
-fn decode(name: &str, bytes: &[u8]) -> Result<File, Fault> {
+/// A file as it is graded, and for a notebook the files that it writes.
+fn decode(name: &str, bytes: &[u8]) -> Result<(File, Vec<File>), Fault> {
     let file = File::from_bytes(name, bytes);
     // A notebook renamed to `.py` would pass for a program that is one harmless dictionary.
     let looks_like_notebook =
@@ -96,5 +116,5 @@ fn decode(name: &str, bytes: &[u8]) -> Result<File, Fault> {
     if is_notebook(name) || is_python(name) && file.text().is_some_and(looks_like_notebook) {
         return notebook::read(&file);
     }
-    Ok(file)
+    Ok((file, Vec::new()))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use indexmap::IndexMap;
 use pedalier_core::File;
 use regex::Regex;
 use serde::Deserialize;
@@ -14,6 +15,9 @@ const TRANSPARENT_MAGICS: [&str; 3] = ["time", "capture", "prun"];
 /// Stands for a magic's result: it runs, and no analysis can know its type.
 const UNKNOWN_VALUE: &str = "getattr('', '_', [])";
 
+/// The most bytes that file systems allow in a name.
+const LONGEST_NAME: usize = 255;
+
 /// IPython takes these for magics even without a `%`.
 const BARE_MAGICS: [&str; 2] = ["pip install ", "conda install "];
 
@@ -25,9 +29,19 @@ struct Notebook {
 
 #[derive(Deserialize)]
 struct Cell {
-    cell_type: String,
+    cell_type: Kind,
     #[serde(default)]
     source: Option<Text>,
+}
+
+/// A cell of any other kind might be code, so passing over it could cost the student their marks.
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Code,
+    Markdown,
+    Heading,
+    Raw,
 }
 
 #[derive(Deserialize)]
@@ -37,26 +51,51 @@ enum Text {
     Pieces(Vec<String>),
 }
 
-pub(super) fn read(file: &File) -> Result<File, Fault> {
+/// The program, and the files that its `%%writefile` cells make.
+pub(super) fn read(file: &File) -> Result<(File, Vec<File>), Fault> {
     let json = file.text().ok_or_else(|| Fault::not_a_notebook(file.name(), "it is not UTF-8 text"))?;
     let notebook: Notebook =
         serde_json::from_str(json).map_err(|error| Fault::not_a_notebook(file.name(), error))?;
     let (mut lines, mut starts) = (Vec::new(), Vec::new());
-    for (number, cell) in (1..).zip(notebook.cells).filter(|(_, cell)| cell.cell_type == "code") {
+    let mut written = IndexMap::new();
+    for (number, cell) in (1..).zip(notebook.cells).filter(|(_, cell)| cell.cell_type == Kind::Code) {
         let source = match cell.source {
             Some(Text::Whole(text)) => text,
             Some(Text::Pieces(pieces)) => pieces.concat(),
             None => continue,
         };
         starts.push((number, lines.len() as u32 + 1));
-        lines.extend(python_lines(File::new("", &source).text().unwrap_or_default()));
+        let source = File::new("", &source);
+        let source = source.text().unwrap_or_default();
+        lines.extend(python_lines(source));
+        write_file(source, &mut written);
     }
     let mut code = lines.join("\n") + "\n";
     if needs_display(&code) {
         code.insert_str(0, "display = print\n");
         starts.iter_mut().for_each(|(_, line)| *line += 1);
     }
-    Ok(File::new(file.name(), &code).with_cells(starts))
+    let written = written.into_iter().map(|(name, text)| File::new(name, &text)).collect();
+    Ok((File::new(file.name(), &code).with_cells(starts), written))
+}
+
+/// Carries out a `%%writefile` cell, if it names a file beside the notebook.
+fn write_file(cell: &str, files: &mut IndexMap<String, String>) {
+    let Some((magic, body)) = cell.trim_start().split_once('\n') else { return };
+    let (name, appends) = match Vec::from_iter(magic.split_whitespace())[..] {
+        ["%%writefile" | "%%file", name] => (name, false),
+        ["%%writefile" | "%%file", "-a" | "--append", name] => (name, true),
+        _ => return,
+    };
+    let name = name.trim_matches(['"', '\'']);
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
+    if is_plain && name.starts_with(|c: char| c != '.') && name.len() <= LONGEST_NAME {
+        let text = files.entry(name.to_owned()).or_default();
+        if !appends {
+            text.clear();
+        }
+        text.extend(body.lines().flat_map(|line| [line, "\n"]));
+    }
 }
 
 /// Whether the code calls `display`, which IPython has built in, and has none of its own.

@@ -229,10 +229,28 @@ fn what_ipython_allows_is_no_mistake() {
 }
 
 #[test]
+fn a_notebook_has_the_files_that_it_writes() {
+    let desk = Desk::new();
+    let cells = [
+        ("code", "%%writefile shapes.py\nSIDES = 4"),
+        ("code", "%%writefile data.txt\nold"),
+        ("code", "%%writefile data.txt\n1"),
+        ("code", "%%writefile -a data.txt\n2"),
+        ("code", "%%writefile ../outside.txt\nx"),
+        ("code", "import shapes\nprint(shapes.SIDES, open('data.txt').read().split())"),
+    ];
+    desk.write("class/a.ipynb", notebook(&cells));
+    desk.write("class/b/b.ipynb", notebook(&cells)).write("class/b/data.txt", "stale");
+    desk.write("grader.toml", "[[tool]]\ntype = 'output_test'\ncases = [{ expect = \"4 ['1', '2']\" }]");
+    assert_eq!(desk.scores("class"), ["class/a.ipynb 1.0", "class/b 1.0"]);
+}
+
+#[test]
 fn a_damaged_notebook_is_ungraded_and_stops_no_one_else() {
     let desk = Desk::new();
     desk.write("class/a.ipynb", "{\"cells\": [").write("class/b.py", RIGHT);
-    assert_eq!(desk.scores("class"), ["class/a.ipynb null", "class/b.py 1.0"]);
+    desk.write("class/c.ipynb", notebook(&[("Code", RIGHT)]));
+    assert_eq!(desk.scores("class"), ["class/a.ipynb null", "class/b.py 1.0", "class/c.ipynb null"]);
 }
 
 #[test]
