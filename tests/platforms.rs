@@ -121,7 +121,7 @@ fn a_package_that_could_grade_wrongly_is_refused() {
 /// Runs the script under a heading of the manual, in `folder`, which also stands for `/grade`.
 fn follow_the_manual(heading: &str, folder: &Path, and_then: &str) -> String {
     let section = include_str!("../docs/formats.md").split_once(heading).unwrap().1;
-    let script = section.split("```").nth(1).unwrap().strip_prefix("sh").unwrap().replace("/grade/", "./");
+    let script = section.split("```").nth(1).unwrap().split_once('\n').unwrap().1.replace("/grade/", "./");
     let programs = Path::new(PEDALIER).parent().unwrap().display();
     let path = format!("{programs}:{}", std::env::var("PATH").unwrap());
     succeeds(Command::new("bash").args(["-c", &(script + and_then)]).env("PATH", path).current_dir(folder))

@@ -9,6 +9,8 @@ mod docs;
 mod exports;
 mod grader_files;
 mod inputs;
+#[cfg(all(feature = "server", target_os = "linux", target_arch = "x86_64"))]
+mod manual;
 mod matching;
 mod repair;
 mod support;

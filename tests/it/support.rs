@@ -7,6 +7,8 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use zip::write::SimpleFileOptions;
 
+pub const PEDALIER: &str = env!("CARGO_BIN_EXE_pedalier");
+
 /// Needs no interpreter: a program that prints is right, and one that loops earns half.
 pub const GRADER: &str = r#"
 title = "Say hello"
@@ -64,7 +66,7 @@ impl Desk {
     }
 
     pub fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pedalier"));
+        let mut command = Command::new(PEDALIER);
         command.args(words.split(' ')).current_dir(self.0.path()).stdin(Stdio::null());
         command
     }
