@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Access, Field, Kind, Node, NodeId, Tree};
+use crate::{Access, Field, Kind, Node, NodeId, Symbol, Tree};
 
 /// A scope's place in [`Scopes::all`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,14 +40,14 @@ pub struct Variable {
     pub bindings: Vec<NodeId>,
     /// The names that read it, in pre-order. The target of `+=` counts only as a binding.
     pub reads: Vec<NodeId>,
-    /// The first node that mentions it.
-    first: NodeId,
+    /// Its name, interned.
+    pub symbol: Symbol,
 }
 
 impl Variable {
     /// Its name. `tree` is the one that it came from.
     pub fn name<'t>(&self, tree: &'t Tree) -> &'t str {
-        mention(tree.node(self.first)).map_or("", |(name, _)| name)
+        tree.spelling(self.symbol)
     }
 }
 
@@ -68,10 +68,11 @@ pub struct Scopes {
     variables: Vec<Variable>,
     scope_at: Vec<ScopeId>,
     variable_at: Vec<Option<VariableId>>,
+    entries: Entries,
 }
 
 /// What a node does with a name.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Use {
     Read,
     Bind,
@@ -80,13 +81,13 @@ enum Use {
 }
 
 /// What a scope knows about one of its names.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Entry {
     declared: Use,
     variable: Option<VariableId>,
 }
 
-type Entries<'t> = FxHashMap<(ScopeId, &'t str), Entry>;
+type Entries = FxHashMap<(ScopeId, Symbol), Entry>;
 
 impl Scopes {
     pub(crate) fn of(tree: &Tree) -> Scopes {
@@ -95,15 +96,16 @@ impl Scopes {
             variables: Vec::with_capacity(tree.symbol_count()),
             scope_at: vec![ScopeId::MODULE; tree.size()],
             variable_at: vec![None; tree.size()],
+            entries: Entries::with_capacity_and_hasher(2 * tree.symbol_count(), Default::default()),
         };
-        let mut entries = Entries::with_capacity_and_hasher(tree.symbol_count(), Default::default());
         let mut mentions = Vec::with_capacity(tree.size() / 2);
         for node in tree.root().descendants().skip(1) {
             let scope = scopes.enter(node);
             let Some((name, usage)) = mention(node) else { continue };
             let scope = scopes.binding_scope(node, scope);
             if usage != Use::Read {
-                let entry = entries.entry((scope, name)).or_insert(Entry { declared: usage, variable: None });
+                let entry =
+                    scopes.entries.entry((scope, name)).or_insert(Entry { declared: usage, variable: None });
                 if usage != Use::Bind {
                     entry.declared = usage;
                 }
@@ -111,8 +113,8 @@ impl Scopes {
             mentions.push((node.id(), scope, name, usage));
         }
         for (node, scope, name, usage) in mentions {
-            let known = entries.get(&(scope, name)).and_then(|entry| entry.variable);
-            let id = known.unwrap_or_else(|| scopes.resolve(&mut entries, scope, name, node));
+            let known = scopes.entries.get(&(scope, name)).and_then(|entry| entry.variable);
+            let id = known.unwrap_or_else(|| scopes.resolve(scope, name));
             scopes.variable_at[node.index()] = Some(id);
             match usage {
                 Use::Read => scopes.variables[id.0 as usize].reads.push(node),
@@ -124,28 +126,22 @@ impl Scopes {
     }
 
     /// Finds or adds the variable that `name` means in `scope`, and notes it there for next time.
-    fn resolve<'t>(
-        &mut self,
-        entries: &mut Entries<'t>,
-        scope: ScopeId,
-        name: &'t str,
-        node: NodeId,
-    ) -> VariableId {
+    fn resolve(&mut self, scope: ScopeId, name: Symbol) -> VariableId {
         const UNSEEN: Entry = Entry { declared: Use::Read, variable: None };
-        let owner = self.owner(entries, scope, name);
-        let id = *entries.entry((owner, name)).or_insert(UNSEEN).variable.get_or_insert_with(|| {
+        let owner = self.owner(scope, name);
+        let id = *self.entries.entry((owner, name)).or_insert(UNSEEN).variable.get_or_insert_with(|| {
             let id = VariableId(self.variables.len() as u32);
             self.variables.push(Variable {
                 id,
                 scope: owner,
                 bindings: Vec::new(),
                 reads: Vec::new(),
-                first: node,
+                symbol: name,
             });
             id
         });
         if owner != scope {
-            entries.entry((scope, name)).or_insert(UNSEEN).variable = Some(id);
+            self.entries.entry((scope, name)).or_insert(UNSEEN).variable = Some(id);
         }
         id
     }
@@ -192,9 +188,9 @@ impl Scopes {
         self.outwards(scope).find(|id| !skipped(self.scope(*id).kind)).unwrap_or(ScopeId::MODULE)
     }
 
-    fn owner(&self, entries: &Entries<'_>, from: ScopeId, name: &str) -> ScopeId {
+    fn owner(&self, from: ScopeId, name: Symbol) -> ScopeId {
         for scope in self.outwards(from).filter(|id| *id == from || self.scope(*id).kind != Kind::ClassDef) {
-            match entries.get(&(scope, name)).map(|entry| entry.declared) {
+            match self.entries.get(&(scope, name)).map(|entry| entry.declared) {
                 Some(Use::Bind) => return scope,
                 Some(Use::Global) => break,
                 _ => {}
@@ -233,6 +229,12 @@ impl Scopes {
         &self.variables
     }
 
+    /// The variable with this name in one scope.
+    pub fn find(&self, scope: ScopeId, name: Symbol) -> Option<&Variable> {
+        let entry = self.entries.get(&(scope, name))?;
+        Some(self.variable(entry.variable?)).filter(|variable| variable.scope == scope)
+    }
+
     /// One variable.
     pub fn variable(&self, id: VariableId) -> &Variable {
         &self.variables[id.0 as usize]
@@ -250,15 +252,14 @@ fn opens_scope(kind: Kind) -> bool {
 }
 
 /// The variable name in a node, and what the node does with it.
-fn mention(node: Node<'_>) -> Option<(&str, Use)> {
-    let name = node.name()?;
+fn mention(node: Node<'_>) -> Option<(Symbol, Use)> {
+    let name = node.symbol()?;
     match node.kind() {
         Kind::Name if node.access() == Access::Load => Some((name, Use::Read)),
         Kind::Attribute | Kind::Keyword | Kind::ImportFrom | Kind::FormattedValue => None,
-        Kind::Alias if name == "*" => None,
         Kind::Alias => {
-            let alias = node.child(Field::AsName).and_then(Node::name);
-            Some((alias.or(name.split('.').next())?, Use::Bind))
+            let written = node.child(Field::AsName).unwrap_or(node).name().filter(|name| *name != "*")?;
+            Some((node.tree().symbol(written.split('.').next()?)?, Use::Bind))
         }
         Kind::Identifier => match node.parent()?.kind() {
             Kind::Global => Some((name, Use::Global)),

@@ -4,7 +4,15 @@ use pedalier_source::{Access, Field, Kind, Literal, Node, Op, ScopeId, Tree, Var
 
 /// The variable with this name in one scope.
 pub(crate) fn variable_named<'t>(tree: &'t Tree, scope: ScopeId, name: &str) -> Option<&'t Variable> {
-    tree.scopes().variables().iter().find(|variable| variable.scope == scope && variable.name(tree) == name)
+    tree.scopes().find(scope, tree.symbol(name)?)
+}
+
+/// The first binding of each variable that this one hides, the nearest first.
+pub(crate) fn hidden_by<'t>(tree: &'t Tree, variable: &'t Variable) -> impl Iterator<Item = Node<'t>> {
+    let scopes = tree.scopes();
+    let around =
+        scopes.outwards(variable.scope).skip(1).filter(|scope| scopes.scope(*scope).kind != Kind::ClassDef);
+    around.filter_map(|scope| Some(tree.node(*scopes.find(scope, variable.symbol)?.bindings.first()?)))
 }
 
 /// Whether the node's parent is of this kind.
@@ -88,27 +96,30 @@ pub(crate) fn expects_error(call: Node<'_>) -> bool {
         .is_some_and(|name| name == "suppress" || name.contains("raises") || name.contains("Raises"))
 }
 
+/// Whether an expression is the name that `except ... as` gave to an error.
+pub(crate) fn is_caught_error(node: Node<'_>) -> bool {
+    node.bindings().len() > 0 && node.bindings().all(|binding| binding.is(Kind::ExceptHandler))
+}
+
 /// Whether a call ends the program, as `sys.exit()` does.
 pub(crate) fn is_exit(call: Node<'_>) -> bool {
     call.is(Kind::Call)
         && call.child(Field::Func).is_some_and(|function| {
             matches!(function.text(), "sys.exit" | "exit" | "quit" | "os._exit")
-                && function.variable().is_none_or(|variable| variable.bindings.is_empty())
+                && function.bindings().len() == 0
         })
 }
 
 /// Whether a statement calls a function of the program that always raises or ends the program.
 pub(crate) fn calls_dead_end(statement: Node<'_>) -> bool {
-    let callee = || statement.child(Field::Value)?.child(Field::Func)?.variable();
+    let callee = || statement.child(Field::Value)?.child(Field::Func);
     let is_dead_end = |def: Node<'_>| {
         def.is(Kind::FunctionDef)
             && !own_nodes(def).any(|node| node.is(Kind::Return))
             && block_leaves(def, Field::Body)
     };
     statement.is(Kind::Expr)
-        && callee().is_some_and(
-            |callee| matches!(callee.bindings[..], [def] if is_dead_end(statement.tree().node(def))),
-        )
+        && callee().is_some_and(|callee| callee.bindings().len() == 1 && callee.bindings().all(is_dead_end))
 }
 
 /// Whether a `case` matches everything.
@@ -151,11 +162,10 @@ fn covers_all<'t>(last: Node<'t>, chain: impl Iterator<Item = Node<'t>>) -> bool
             return outcomes(test.child(Field::Operand)?)
                 .map(|(left, right, bits)| (left, right, ALL ^ bits));
         }
-        let Some(link) = test.child(Field::Comparisons).filter(|link| link.following().next().is_none())
-        else {
+        let Some((left, op, right)) = test.as_comparison() else {
             return Some((test, None, 0b010));
         };
-        let bits = match link.op()? {
+        let bits = match op {
             Op::Lt => 0b100,
             Op::LtE => 0b110,
             Op::Gt => 0b001,
@@ -163,7 +173,7 @@ fn covers_all<'t>(last: Node<'t>, chain: impl Iterator<Item = Node<'t>>) -> bool
             Op::Eq | Op::Is | Op::In => 0b010,
             _ => 0b101,
         };
-        Some((test.child(Field::Left)?, link.child(Field::Right), bits))
+        Some((left, Some(right), bits))
     }
     let Some((left, right, _)) = last.child(Field::Test).and_then(outcomes) else { return false };
     let same = |a: Option<Node<'_>>, b: Option<Node<'_>>| a.zip(b).map_or(a == b, |(a, b)| a.same_code(b));
@@ -235,9 +245,7 @@ pub(crate) fn is_tested_for_none(parameter: Node<'_>) -> bool {
                 outer.op() == Some(Op::Not) || outer.list(Field::Comparisons).any(compares_with_none)
             })
     };
-    parameter
-        .variable()
-        .is_some_and(|variable| variable.reads.iter().any(|read| is_test(parameter.tree().node(*read))))
+    parameter.reads().any(is_test)
 }
 
 /// The name of a parameter, or of a dataclass's field.

@@ -52,7 +52,6 @@ fn defined_names(line: &str) -> Vec<(&str, &'static str)> {
     };
     match (word, assigned) {
         (_, Some(target)) if target.trim() == word => variables(target),
-
         ("def", _) => {
             let Some((name, list)) = rest.split_once('(') else { return Vec::new() };
             let parameters = list.split(')').take(1).flat_map(|list| list.split(','));

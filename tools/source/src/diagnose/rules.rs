@@ -112,7 +112,6 @@ pub(super) const LIKELY: &[Rule] = &[
     ("START HERE except¦finally", ORPHAN_CLAUSE, "try"),
     ("START else HERE VALUE¦not¦- .. : END", ELSE_WITH_CONDITION, ""),
     ("START «if¦elif¦while» HERE :¦END", MISSING_CONDITION, ""),
-    
     ("START except «*» HERE :", INVALID_EXCEPT, ""),
     ("START except .. HERE ,¦as¦NAME", INVALID_EXCEPT, ""),
     ("START global¦nonlocal .. NAME HERE =", DECLARED_WITH_VALUE, ""),

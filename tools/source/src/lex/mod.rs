@@ -81,7 +81,7 @@ type Step = Result<(), Fault>;
 
 impl Lexer<'_> {
     fn run(&mut self) -> Step {
-        if let Some(null) = self.tokens.source.find('\0') {
+        if let Some(null) = memchr::memchr(0, self.bytes) {
             return Err(self.character(null));
         }
         self.indentation()?;

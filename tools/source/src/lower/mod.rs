@@ -236,6 +236,10 @@ impl Builder<'_> {
 
     fn aliases(&mut self, field: F, all: Vec<ast::Alias>) {
         for one in all {
+            // `import os.path` binds `os`, which therefore needs a symbol.
+            if let Some((package, _)) = one.name.split_once('.') {
+                self.name(package);
+            }
             add!(self, Alias, field, one.range, self.name(one.name); AsName: identifiers((Vec::from_iter(one.asname), one.range)));
         }
     }

@@ -82,8 +82,10 @@ pub struct Tree {
 
 impl Tree {
     pub(crate) fn new(text: Arc<str>, nodes: Vec<NodeData>, symbols: Symbols, depth: u32) -> Self {
-        let breaks = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
-        let line_starts = std::iter::once(0).chain(breaks).collect();
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes());
+        let mut line_starts = Vec::with_capacity(breaks.clone().count() + 1);
+        line_starts.push(0);
+        line_starts.extend(breaks.map(|offset| offset as u32 + 1));
         let kinds = nodes.iter().fold(0, |kinds, node| kinds | 1 << node.kind as u8);
         Tree { text, nodes, symbols, line_starts, kinds, depth, scopes: OnceLock::new() }
     }

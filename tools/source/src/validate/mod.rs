@@ -37,12 +37,10 @@ pub(crate) fn validate(tree: &Tree) -> Checked {
             Kind::AsyncFor | Kind::AsyncWith => places::block(node).and(places::asynchronous(node))?,
             Kind::Await | Kind::AsyncComprehension => places::asynchronous(node)?,
             Kind::Yield | Kind::YieldFrom => places::yielding(node)?,
-
             Kind::Starred => targets::starred(node)?,
             Kind::GeneratorExp => generator(node)?,
             Kind::ExceptHandler => {
                 let hides_others = node.child(Field::Type).is_none() && node.following().next().is_some();
-
                 forbid(hides_others, || meaning::BARE_EXCEPT_FIRST.at(keyword_of(node, "except")))?;
             }
             Kind::ImportFrom => import(node, last_future)?,

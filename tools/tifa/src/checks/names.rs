@@ -7,7 +7,7 @@ use super::Findings;
 use super::variables::BLANK;
 use crate::facts::{Failure, Problem};
 use crate::library::Section;
-use crate::shape::{self, is_declaration, is_update, variable_named};
+use crate::shape::{self, is_declaration, is_update};
 use crate::value::{NOWHERE, Value};
 
 pub(super) const LABELS: [Label; 4] =
@@ -98,15 +98,9 @@ fn set_too_late(
     failure: &Failure,
 ) -> (Component, Component) {
     let (tree, name) = (found.tree, variable.name(found.tree));
-    let mut bindings = variable.bindings.iter().map(|id| tree.node(*id));
+    let mut bindings = node.bindings();
     let first = bindings.clone().find(|binding| !is_declaration(*binding));
-    let mut outer_scopes = tree
-        .scopes()
-        .outwards(variable.scope)
-        .skip(1)
-        .filter(|scope| tree.scopes().scope(*scope).kind != Kind::ClassDef);
-    let hidden = outer_scopes
-        .find_map(|scope| variable_named(tree, scope, name)?.bindings.first().map(|id| tree.node(*id)));
+    let hidden = shape::hidden_by(tree, variable).next();
     let builds_on_itself = is_update(node) || bindings.any(|binding| binding.statement() == node.statement());
     let removal = Some(failure.fault.subject.set_at).filter(|id| *id != NOWHERE).map(|id| tree.node(id));
     let is_skipped = |first: &Node<'_>| {
@@ -252,7 +246,7 @@ fn out_of_scope(found: &mut Findings<'_>, node: Node<'_>, name: &str) -> bool {
     let is_namesake = |variable: &&Variable| {
         variable.scope != ScopeId::MODULE
             && scopes.scope(variable.scope).kind != Kind::ClassDef
-            && variable.name(tree) == name
+            && Some(variable.symbol) == node.symbol()
     };
     let Some(variable) = scopes.variables().iter().find(is_namesake) else { return false };
     let owner = tree.node(scopes.scope(variable.scope).node);
@@ -294,11 +288,10 @@ const POSSIBLE_INITIALIZATION_PROBLEM: Label = Label {
 
 pub(super) fn maybe_unset(found: &mut Findings<'_>, failure: &Failure) {
     let node = found.node(failure.fault.subject);
-    let Some(variable) = node.variable().filter(|_| !found.is_full(&POSSIBLE_INITIALIZATION_PROBLEM)) else {
-        return;
-    };
-    let mut bindings = variable.bindings.iter().map(|id| found.tree.node(*id));
-    if bindings.clone().take(20).any(|binding| shares_a_guard(binding, node)) {
+    let mut bindings = node.bindings();
+    if found.is_full(&POSSIBLE_INITIALIZATION_PROBLEM)
+        || bindings.clone().take(20).any(|binding| shares_a_guard(binding, node))
+    {
         return;
     }
     let Some(binding) = bindings.find(|binding| !is_declaration(*binding)) else { return };

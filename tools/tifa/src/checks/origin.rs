@@ -128,10 +128,9 @@ impl<'a> Findings<'a> {
             }
             _ if node.field() == Field::Func => {
                 let binding = binding?;
-                let is_def = |id: &pedalier_source::NodeId| self.tree.node(*id).kind().is_def();
                 let cause = match Section::BUILTINS.get(name) {
                     Some(_) => "The variable on {line} replaced the built-in `{name}`.",
-                    None if binding.variable()?.bindings.iter().any(is_def) => {
+                    None if binding.bindings().any(|other| other.kind().is_def()) => {
                         "The variable on {line} replaced your function `{name}`."
                     }
                     None => return None,

@@ -4,7 +4,7 @@ use pedalier_core::{Category, Label, Part, message};
 use pedalier_source::{Field, Kind, Literal, Node, NodeId, ScopeId, Variable};
 
 use super::{Findings, header};
-use crate::shape::{self, assigned_value, is_update, is_within, variable_named};
+use crate::shape::{self, assigned_value, is_update, is_within};
 
 pub(super) const LABELS: [Label; 4] =
     [UNCONNECTED_BLOCKS, UNUSED_VARIABLE, WRITE_OUT_OF_SCOPE, OVERWRITTEN_VARIABLE];
@@ -46,8 +46,7 @@ const UNCONNECTED_BLOCKS: Label = Label {
 pub(super) fn blanks(found: &mut Findings<'_>) {
     let Some(blank) = found.tree.symbol(BLANK) else { return };
     for name in found.tree.root().find_all(Kind::Name).filter(|name| name.symbol() == Some(blank)) {
-        let is_throwaway = name.variable().is_some_and(|variable| variable.reads.is_empty())
-            && !is_within(name, Kind::Assign);
+        let is_throwaway = name.reads().len() == 0 && !is_within(name, Kind::Assign);
         if !is_throwaway {
             found.add(&UNCONNECTED_BLOCKS, name, |feedback| {
                 feedback.mistake("This line still has a blank, `___`.").hint("Replace it with your own code.")
@@ -140,12 +139,11 @@ fn unused_last_value(found: &mut Findings<'_>, variable: &Variable) {
 
 /// Whether a function is free to drop a parameter: methods and callbacks are not.
 fn chooses_its_parameters(def: Node<'_>) -> bool {
-    let is_call = |id: &NodeId| def.tree().node(*id).field() == Field::Func;
     def.kind().is_def()
         && !is_within(def, Kind::ClassDef)
         && !shape::is_stub(def)
         && def.child(Field::Decorators).is_none()
-        && def.variable().is_some_and(|variable| variable.reads.iter().all(is_call))
+        && def.reads().all(|read| read.field() == Field::Func)
 }
 
 const WRITE_OUT_OF_SCOPE: Label = Label {
@@ -167,11 +165,9 @@ fn write_out_of_scope(found: &mut Findings<'_>, variable: &Variable) -> bool {
     {
         return false;
     }
-    let around =
-        scopes.outwards(variable.scope).skip(1).filter(|scope| scopes.scope(*scope).kind != Kind::ClassDef);
-    let mut outer = around
-        .filter_map(|scope| variable_named(tree, scope, name)?.bindings.first().map(|id| tree.node(*id)));
-    let Some(outer) = outer.find(|outer| assigned_value(*outer).is_some()) else { return false };
+    let Some(outer) = shape::hidden_by(tree, variable).find(|outer| assigned_value(*outer).is_some()) else {
+        return false;
+    };
     found.add(&WRITE_OUT_OF_SCOPE, binding, |feedback| {
         feedback
             .mistake(message!(
@@ -214,14 +210,7 @@ fn overwritten(found: &mut Findings<'_>, variable: &Variable, first: NodeId, sec
         (earlier.id().index() + earlier.size()..end).map(|index| tree.node(NodeId(index as u32)));
     let lets_it_be_read = |node: Node<'_>| match node.kind() {
         Kind::Break | Kind::Continue => true,
-        Kind::Call
-            if node
-                .child(Field::Func)
-                .and_then(Node::variable)
-                .is_some_and(|callee| callee.bindings.is_empty()) =>
-        {
-            false
-        }
+        Kind::Call if node.called_builtin().is_some() => false,
         Kind::Call | Kind::Return | Kind::Yield | Kind::Await => !second.kind().is_def() && is_read_afar(),
         _ => false,
     };

@@ -1,12 +1,12 @@
 //! Reading annotations, checking values against them, and making values from types.
 
-use pedalier_source::{Field, Kind, Literal, Node, Op};
+use pedalier_source::{Field, Kind, Literal, Node, NodeId, Op};
 
 use super::{Operand, Walker, part};
 use crate::Type;
 use crate::facts::{Aspect, Problem, Run};
 use crate::heap::{Object, Shape};
-use crate::shape::default_of;
+use crate::shape::{default_of, is_tested_for_none};
 use crate::value::{Family, NOWHERE, Value};
 
 impl<'t> Walker<'t> {
@@ -25,9 +25,8 @@ impl<'t> Walker<'t> {
         };
         let all = || arguments.iter().map(|argument| self.annotated_type(*argument));
         let nth = |index: usize| Box::new(all().nth(index).unwrap_or_default());
-        let bindings = head.variable().map_or(&[][..], |variable| &variable.bindings);
-        match bindings.iter().map(|id| self.tree.node(*id)).find(|binding| !binding.is(Kind::Alias)) {
-            Some(class) if self.classes.contains_key(&class.id()) && bindings.len() == 1 => {
+        match head.bindings().find(|binding| !binding.is(Kind::Alias)) {
+            Some(class) if self.classes.contains_key(&class.id()) && head.bindings().len() == 1 => {
                 return Type::Instance(class.name().unwrap_or_default().to_owned());
             }
             Some(_) => return Type::Unknown,
@@ -99,8 +98,7 @@ impl<'t> Walker<'t> {
                 return members.into_iter().fold(Value::Never, |all, member| self.heap.join(all, member));
             }
             Type::Instance(name) => {
-                let is_named =
-                    |class: &&pedalier_source::NodeId| self.tree.node(**class).name() == Some(name);
+                let is_named = |class: &&NodeId| self.tree.node(**class).name() == Some(name);
                 let class = self.classes.keys().filter(is_named).min().map(|class| self.classes[class]);
                 return class.map_or(Value::Unknown, |class| self.some_instance(site, class));
             }
@@ -127,9 +125,8 @@ impl<'t> Walker<'t> {
         if self.from_outside && self.run == Run::Called {
             return;
         }
-        let is_expected_none = matches!(given.1, Value::None(_))
-            && owner.is(Kind::Arg)
-            && crate::shape::is_tested_for_none(owner);
+        let is_expected_none =
+            matches!(given.1, Value::None(_)) && owner.is(Kind::Arg) && is_tested_for_none(owner);
         if is_expected_none || self.may_fit(given.1, &self.declared_type(owner, annotation)) {
             self.pass(place, Aspect::Annotations);
         } else {

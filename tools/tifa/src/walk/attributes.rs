@@ -6,6 +6,7 @@ use super::calls::Call;
 use super::{Attempt, Operand, Walker};
 use crate::facts::{Problem, Run};
 use crate::heap::{Role, Shape};
+use crate::library::Section;
 use crate::shape;
 use crate::value::{Family, Id, Value};
 
@@ -22,11 +23,17 @@ pub(super) struct Uses {
 /// A program that mentions one of these can have attributes that no assignment shows.
 const REFLECTION: [&str; 5] = ["setattr", "__setattr__", "__dict__", "vars", "__slots__"];
 
-fn key_of(attribute: Node<'_>) -> u32 {
+/// The field under which an object keeps the attribute that a node names.
+pub(super) fn key_of(attribute: Node<'_>) -> u32 {
     attribute.symbol().map_or(u32::MAX, |symbol| symbol.index() as u32)
 }
 
 impl<'t> Walker<'t> {
+    /// The field under which an object or a record keeps a name, if the program has that name.
+    pub(super) fn key(&self, name: &str) -> Option<u32> {
+        self.tree.symbol(name).map(|symbol| symbol.index() as u32)
+    }
+
     fn is_reflective(&self) -> bool {
         self.mentions(&REFLECTION)
     }
@@ -89,9 +96,7 @@ impl<'t> Walker<'t> {
                 .variables()
                 .iter()
                 .filter(|one| self.scopes.scope(one.scope).kind == Kind::ClassDef);
-            members
-                .filter_map(|one| self.tree.symbol(one.name(self.tree)))
-                .for_each(|symbol| all[symbol.index()].definitions += 1);
+            members.for_each(|member| all[member.symbol.index()].definitions += 1);
             all
         });
         all.get(key as usize).copied().unwrap_or_default()
@@ -99,7 +104,7 @@ impl<'t> Walker<'t> {
 
     /// Looks a name up in a class and its ancestors.
     pub(super) fn class_member(&self, class: Id, name: &str) -> Option<Value> {
-        let key = self.tree.symbol(name)?.index() as u32;
+        let key = self.key(name)?;
         self.heap.lineage(class).find_map(|ancestor| self.heap[ancestor].field(key))
     }
 
@@ -113,7 +118,7 @@ impl<'t> Walker<'t> {
             }
             (_, Some(Shape::Instance(class))) => names.iter().any(|name| {
                 self.class_member(class, name).is_some()
-                    || self.tree.symbol(name).is_some_and(|name| self.uses_of(name.index() as u32).is_stored)
+                    || self.key(name).is_some_and(|key| self.uses_of(key).is_stored)
             }),
             _ => false,
         }
@@ -142,9 +147,8 @@ impl<'t> Walker<'t> {
                 (_, Some(Shape::Function(Role::Property))) => Some(walker.lose([owner])),
                 (_, Some(Shape::Iterator)) => {
                     // Only the methods of lists and strings are known to be missing.
-                    let is_borrowed = [crate::library::Section::LIST, crate::library::Section::STR]
-                        .iter()
-                        .any(|class| class.get(name).is_some());
+                    let is_borrowed =
+                        [Section::LIST, Section::STR].iter().any(|class| class.get(name).is_some());
                     (!is_borrowed).then(|| walker.lose([owner]))
                 }
                 _ => {
@@ -152,28 +156,27 @@ impl<'t> Walker<'t> {
                     entry.map(|entry| walker.library_value(node, entry, Some(owner)))
                 }
             };
-            if let Some(value) = found {
-                return Ok(value);
-            }
-            let family = walker.heap.family(owner);
-            let is_exact =
-                family == Family::INSTANCE && owner.object().is_some_and(|id| !walker.heap.has_escaped(id));
-            let can_gain = family.meets(Family::CALLABLE.or(Family::MODULE).or(Family::INSTANCE));
-            let is_stored = can_gain && walker.uses(node).is_stored;
-            // Python's own, a private one spelt out as in `_Account__balance`, or one of a library.
-            let is_private =
-                name.starts_with('_') && (name.contains("__") || owner.object().is_none() && can_gain);
-            let is_lent =
-                family == Family::INSTANCE && owner.object().is_some() && !is_exact && walker.is_lent(source);
-            if is_private || is_lent || is_stored && (!is_exact || walker.is_reflective()) {
-                return Ok(walker.lose([owner]));
-            }
-            Err(walker.fault(
-                Problem::NoAttribute,
-                (source, owner),
-                is_stored.then_some((node, Value::Unknown)),
-            ))
+            found.map_or_else(|| walker.missing_attribute(node, (source, owner)), Ok)
         })
+    }
+
+    /// An attribute that we did not find is a fault, unless it could have come from somewhere else.
+    fn missing_attribute(&mut self, node: Node<'t>, (source, owner): Operand<'t>) -> Attempt {
+        let name = node.name().unwrap_or_default();
+        let family = self.heap.family(owner);
+        let is_exact =
+            family == Family::INSTANCE && owner.object().is_some_and(|id| !self.heap.has_escaped(id));
+        let can_gain = family.meets(Family::CALLABLE.or(Family::MODULE).or(Family::INSTANCE));
+        let is_stored = can_gain && self.uses(node).is_stored;
+        // Python's own, a private one spelt out as in `_Account__balance`, or one of a library.
+        let is_private =
+            name.starts_with('_') && (name.contains("__") || owner.object().is_none() && can_gain);
+        let is_lent =
+            family == Family::INSTANCE && owner.object().is_some() && !is_exact && self.is_lent(source);
+        if is_private || is_lent || is_stored && (!is_exact || self.is_reflective()) {
+            return Ok(self.lose([owner]));
+        }
+        Err(self.fault(Problem::NoAttribute, (source, owner), is_stored.then_some((node, Value::Unknown))))
     }
 
     fn instance_attribute(&mut self, node: Node<'t>, instance: Id, class: Id) -> Option<Value> {

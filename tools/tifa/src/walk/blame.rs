@@ -3,6 +3,7 @@
 use pedalier_source::{Field, Kind, Node};
 
 use super::Walker;
+use super::screens::MAX_READS;
 use crate::facts::{Aspect, Failure, Fault, Problem, Reach};
 use crate::heap::Shape;
 use crate::shape;
@@ -11,6 +12,9 @@ use crate::value::{Family, Value};
 /// A test or a handler that names one of these leads to code for another Python than this one.
 const VERSION_CHECKS: [&str; 7] =
     ["version_info", "hexversion", "PY2", "PY3", "TYPE_CHECKING", "ImportError", "NameError"];
+
+/// Only this much of a function's decorators is searched for a `try`.
+const MAX_WRAPPER_NODES: usize = 1_000;
 
 impl<'t> Walker<'t> {
     /// Tallies a fault at a node, unless the program has a way around it.
@@ -81,7 +85,7 @@ impl<'t> Walker<'t> {
                     guard.list(Field::Handlers).any(|handler| catches(handler, problem))
                 }
                 // By the time that a generator runs, its variables may have been set.
-                Kind::GeneratorExp => node.variable().is_some_and(|variable| !variable.bindings.is_empty()),
+                Kind::GeneratorExp => node.bindings().len() > 0,
                 _ => true,
             })
     }
@@ -89,14 +93,13 @@ impl<'t> Walker<'t> {
     /// Allows for the errors of a function being caught by the code that it is handed to: a `try`
     /// in one of its decorators, or a call such as `assertRaises`.
     pub(super) fn add_guards_of(&mut self, def: Node<'t>) {
-        let tree = self.tree;
-        let decorators =
-            def.list(Field::Decorators).filter_map(|one| one.child(Field::Func).unwrap_or(one).variable());
-        let wrappers = decorators.flat_map(|decorator| &decorator.bindings).map(|id| tree.node(*id));
-        self.guards.extend(wrappers.flat_map(|wrapper| wrapper.find_all(Kind::Try)));
+        let wrappers =
+            def.list(Field::Decorators).flat_map(|one| one.child(Field::Func).unwrap_or(one).bindings());
+        let code = wrappers.flat_map(Node::descendants).take(MAX_WRAPPER_NODES);
+        self.guards.extend(code.filter(|node| node.is(Kind::Try)));
 
-        let reads = def.variable().into_iter().flat_map(|variable| &variable.reads).map(|id| tree.node(*id));
-        let passed = reads.chain([def]).filter(|function| function.field() == Field::Args);
+        let passed =
+            def.reads().take(MAX_READS).chain([def]).filter(|function| function.field() == Field::Args);
         self.guards.extend(passed.filter_map(Node::parent).find(|call| shape::expects_error(*call)));
     }
 }
@@ -104,8 +107,7 @@ impl<'t> Walker<'t> {
 fn catches(handler: Node<'_>, problem: Problem) -> bool {
     let is_match = |named: Node<'_>| {
         // A variable may hold any exception, or a tuple of them.
-        let mut bindings = named.variable().into_iter().flat_map(|variable| &variable.bindings);
-        bindings.any(|id| matches!(named.tree().node(*id).kind(), Kind::Name | Kind::Arg))
+        named.bindings().any(|binding| matches!(binding.kind(), Kind::Name | Kind::Arg))
             || named.name().is_some_and(|name| {
                 matches!(name, "Exception" | "BaseException") || problem.exceptions().contains(&name)
             })

@@ -9,7 +9,7 @@ use crate::environment::TestCall;
 use crate::facts::{Arity, Fault, Problem, Reach, Run};
 use crate::heap::{Object, Role, Shape};
 use crate::shape::{self, default_of, parameter_name, parameters};
-use crate::value::{Id, Value};
+use crate::value::{Family, Id, Value};
 
 /// Calls nested deeper than this are not followed, and their results are unknown.
 pub const MAX_CALL_DEPTH: usize = 10;
@@ -359,9 +359,7 @@ impl<'t> Walker<'t> {
             return;
         };
         let callee = finals[variable.id.0 as usize];
-        let Some(id) =
-            callee.object().filter(|_| self.heap.family(callee).is(crate::value::Family::CALLABLE))
-        else {
+        let Some(id) = callee.object().filter(|_| self.heap.family(callee).is(Family::CALLABLE)) else {
             return;
         };
         let def = self.tree.node(self.heap[id].site);

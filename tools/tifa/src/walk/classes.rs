@@ -3,6 +3,7 @@
 use pedalier_source::{Field, Kind, Node};
 use smallvec::SmallVec;
 
+use super::attributes::key_of;
 use super::calls::{Argument, Call};
 use super::state::Slot;
 use super::{Attempt, Operand, Walker, part};
@@ -52,10 +53,9 @@ impl<'t> Walker<'t> {
 
         let mut class = Object::new(Shape::Class { base, is_dataclass }, Value::Never);
         for member in members {
-            let name = member.variable().map_or("", |variable| variable.name(self.tree));
-            let key = self.tree.symbol(name).map_or(u32::MAX, |symbol| symbol.index() as u32);
-            is_plain &= !HOOKS.contains(&name);
-            class.fields.push((key, self.slot_of(member).value.or_unknown()));
+            let Some(variable) = member.variable() else { continue };
+            is_plain &= !HOOKS.contains(&variable.name(self.tree));
+            class.fields.push((variable.symbol.index() as u32, self.slot_of(member).value.or_unknown()));
             self.set_slot(member, Slot::UNSET);
         }
         let id = self.allocate(node, 0, class);
@@ -91,9 +91,8 @@ impl<'t> Walker<'t> {
     pub(super) fn construct(&mut self, class: Id, call: &Call<'t>) -> Attempt {
         let instance = self.allocate(call.node, 0, Object::new(Shape::Instance(class), Value::Never));
         let made = Value::Object(instance);
-        let init_key = self.tree.symbol("__init__").map_or(u32::MAX, |symbol| symbol.index() as u32);
         let maker = self.maker(class);
-        if let Some(init) = maker.and_then(|maker| self.heap[maker].field(init_key)) {
+        if let Some(init) = maker.and_then(|maker| self.heap[maker].field(self.key("__init__")?)) {
             match (init, self.heap.shape(init)) {
                 (Value::Object(init), Some(Shape::Function(Role::Plain))) => {
                     _ = self.call_function(init, Some(made), call)?
@@ -109,11 +108,7 @@ impl<'t> Walker<'t> {
             let name = part(field, Field::Target);
             let default = || self.class_member(class, name.name()?);
             let value = if value == Value::Never { default().unwrap_or(Value::Unknown) } else { value };
-            self.heap.widen_field(
-                instance,
-                name.symbol().map_or(u32::MAX, |symbol| symbol.index() as u32),
-                value,
-            );
+            self.heap.widen_field(instance, key_of(name), value);
         }
         if self.class_member(class, "__post_init__").is_some() {
             self.heap.escape(made);
@@ -131,7 +126,7 @@ impl<'t> Walker<'t> {
 
     /// The nearest class, from this one up, that has an `__init__` or is a dataclass.
     fn maker(&self, class: Id) -> Option<Id> {
-        let init = self.tree.symbol("__init__").map(|symbol| symbol.index() as u32);
+        let init = self.key("__init__");
         self.heap.lineage(class).find(|ancestor| {
             let ancestor = &self.heap[*ancestor];
             init.and_then(|key| ancestor.field(key)).is_some()

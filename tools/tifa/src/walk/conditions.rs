@@ -83,11 +83,12 @@ impl<'t> Walker<'t> {
                 (arguments.next()?, Some(self.seen(arguments.next()?)), false)
             }
             Kind::Compare => {
-                let link = test.child(Field::Comparisons).filter(|link| link.following().next().is_none())?;
-                let op = link.op().filter(|op| matches!(op, Op::Is | Op::IsNot | Op::Eq | Op::NotEq))?;
-                let right = part(link, Field::Right);
-                (right.literal()? == Literal::None).then_some(())?;
-                (part(test, Field::Left), Some(Value::None(right.id())), matches!(op, Op::IsNot | Op::NotEq))
+                let (left, op @ (Op::Is | Op::IsNot | Op::Eq | Op::NotEq), right) = test.as_comparison()?
+                else {
+                    return None;
+                };
+                let right = Some(right).filter(|right| right.literal() == Some(Literal::None))?;
+                (left, Some(Value::None(right.id())), matches!(op, Op::IsNot | Op::NotEq))
             }
             _ => return None,
         };

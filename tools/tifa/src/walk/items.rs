@@ -35,7 +35,7 @@ impl<'t> Walker<'t> {
 
     /// The field under which a record keeps this key.
     pub(super) fn record_key(&self, key: Value) -> Option<u32> {
-        Some(self.tree.symbol(key.text(self.tree)?)?.index() as u32)
+        self.key(key.text(self.tree)?)
     }
 
     /// Checks that an index suits a sequence or a dictionary.

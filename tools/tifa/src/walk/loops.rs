@@ -1,6 +1,6 @@
 //! Loops and comprehensions.
 
-use pedalier_source::{Access, Children, Field, Kind, Literal, Node};
+use pedalier_source::{Access, Children, Field, Kind, Node};
 
 use super::state::{Slot, State};
 use super::{Operand, Walker, part};
@@ -164,7 +164,7 @@ impl<'t> Walker<'t> {
             .children()
             .find(|entry| entry.is(Kind::DictEntry))?
             .child(Field::Key)?;
-        matches!(key.literal()?, Literal::Str(_)).then_some(Value::Str(Text::Literal(key.id())))
+        key.as_text().and(Some(Value::Str(Text::Literal(key.id()))))
     }
 
     fn note_empty_loop(&mut self, clause: Node<'t>, source: Operand<'t>) {

@@ -6,6 +6,7 @@ use super::{Attempt, Operand, Walker, part};
 use crate::facts::Problem;
 use crate::heap::{Object, Shape};
 use crate::library::Section;
+use crate::shape;
 use crate::value::{Family as F, Value};
 
 /// Values that no arithmetic or ordering accepts, whatever is on the other side.
@@ -74,7 +75,7 @@ impl<'t> Walker<'t> {
         if let ((_, Value::Str(_)), error @ (_, Value::Unknown))
         | (error @ (_, Value::Unknown), (_, Value::Str(_))) = (left, right)
             && op == Op::Add
-            && self.is_caught_error(error.0)
+            && shape::is_caught_error(error.0)
             && !self.may_overload_strings()
         {
             return Err(self.fault(Problem::ErrorAsText, error, None));

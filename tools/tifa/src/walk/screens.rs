@@ -11,7 +11,7 @@ use crate::shape::{self, called_name};
 use crate::value::{Text, Value};
 
 /// Only this many reads of a variable, on each side of a fault, are searched for a test.
-const MAX_READS: usize = 30;
+pub(super) const MAX_READS: usize = 30;
 
 impl<'t> Walker<'t> {
     /// Whether such a test stands before a fault, or before the call that brought its values.

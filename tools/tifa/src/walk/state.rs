@@ -23,11 +23,7 @@ impl Slot {
     pub const UNKNOWN: Slot = Slot { value: Value::Unknown, set_at: NOWHERE, may_be_unset: false };
 
     /// Widens it to cover another path, and says whether that changed anything.
-    #[inline]
     pub fn absorb(&mut self, other: Slot, heap: &mut Heap) -> bool {
-        if *self == other {
-            return false;
-        }
         let before = (self.value, self.may_be_unset);
         self.value = heap.join(self.value, other.value);
         self.may_be_unset |= other.may_be_unset;
@@ -60,10 +56,8 @@ impl State {
             return true;
         }
         self.reach = self.reach.max(other.reach);
-        self.slots
-            .iter_mut()
-            .zip(&other.slots)
-            .fold(false, |changed, (slot, other)| slot.absorb(*other, heap) | changed)
+        let differing = self.slots.iter_mut().zip(&other.slots).filter(|(slot, other)| **slot != **other);
+        differing.fold(false, |changed, (slot, other)| slot.absorb(*other, heap) | changed)
     }
 
     fn copy(&self) -> State {

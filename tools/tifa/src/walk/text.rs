@@ -72,7 +72,8 @@ impl<'t> Walker<'t> {
     pub(super) fn percent(&mut self, string: Operand<'t>, (source, given): Operand<'t>) -> Option<Attempt> {
         let family = self.heap.family(given);
         let fields = match string.1 {
-            Value::Str(Text::Input(_)) => Some(Vec::new()),
+            // Nobody asks the user for a template only to put a fixed number in it.
+            Value::Str(Text::Input(_)) if source.as_int().is_some() => Some(Vec::new()),
             text => text.text(self.tree).and_then(template::percent_fields),
         };
         let Some(fields) = fields else { return Some(Ok(Value::STR)) };
@@ -139,12 +140,5 @@ impl<'t> Walker<'t> {
             false => Err(self.fault(Problem::NotText, (source, result), None)),
         };
         self.judge(def, attempt);
-    }
-
-    /// Whether an expression is the name that `except ... as` gave to an error.
-    pub(super) fn is_caught_error(&self, node: Node<'t>) -> bool {
-        let is_handler = |id: &_| self.tree.node(*id).is(Kind::ExceptHandler);
-        let variable = node.variable().filter(|variable| !variable.bindings.is_empty());
-        variable.is_some_and(|variable| variable.bindings.iter().all(is_handler))
     }
 }
