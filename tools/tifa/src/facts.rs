@@ -226,7 +226,11 @@ impl Tally {
                 Aspect::Remarks => true,
                 Aspect::Loops => !passed(Run::Called) && !passed(Run::Open),
                 // Real values got past, so the annotations that the open run trusted are wrong.
-                Aspect::Runs if run == Run::Open && is_complete && passed(Run::Called) => false,
+                Aspect::Runs
+                    if run == Run::Open && passes & pass_bit(aspect, Run::Called, Reach::Sure) != 0 =>
+                {
+                    false
+                }
                 Aspect::Runs | Aspect::Annotations => failure.reach == Reach::Sure || !passed(run),
             }
         };

@@ -99,6 +99,24 @@ slips! {
     NOT_A_CASE = SYNTAX_ERROR,
         "Only `case` lines can stand directly under a `match`.",
         "Start this line with `case`. For all remaining values, write `case _:`.";
+    MISSING_ARROW = SYNTAX_ERROR,
+        "The type of a function's result goes after `->`, and the colon comes last.",
+        "Write it like `def half(n: int) -> float:`.";
+    DEF_BEFORE_CLASS = MISPLACED_KEYWORD,
+        "`def` starts a function and `class` starts a class, so a line cannot have both.",
+        "Remove `def`.";
+    WITH_WITHOUT_AS = SYNTAX_ERROR,
+        "In a `with` line, the variable comes last, after the word `as`.",
+        "Write it like `with open(\"notes.txt\") as file:`.";
+    LOOSE_PREFIX = ADJACENT_VALUES,
+        "The `{it}` of an f-string must be followed straight away by a quotation mark.",
+        "Write it like `f\"Total: {total}\"`, with the braces inside the quotes.";
+    OPTION_WITHOUT_EQUALS = ADJACENT_VALUES,
+        "There is no `=` between `{it}` and its value.",
+        "Write `{it}={found}`.";
+    MESSAGE_WITHOUT_COMMA = MISSING_COMMA,
+        "There is no comma between what this `assert` checks and its message.",
+        "Add a comma before the message.";
     SIGN_FOR_COLON = MISSING_COLON,
         "This `{first}` line needs a colon where it has `{it}`.",
         "Replace `{it}` with `:`.";

@@ -82,6 +82,10 @@ fn the_cause_is_underlined_and_the_fix_given() {
         ("def f(a, class): pass", "class", "`my_class`"),
         ("whlie a:\n    pass", "whlie", "`while`"),
         ("ifa > 1:\n    pass", "ifa", "`if a`"),
+        ("with open(a) b:\n    pass", "b", "as file"),
+        ("with b = open(a):\n    pass", "=", "as file"),
+        ("def f(a) > int:\n    pass", ">", "-> float"),
+        ("print(a, sep'-')", "sep", "`sep='-'`"),
         ("a = 6 ÷ 2", "÷", "`/`"),
     ] {
         let error = Tree::parse(code).unwrap_err();
