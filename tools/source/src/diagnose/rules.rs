@@ -31,7 +31,7 @@ pub(super) const CERTAIN: &[Rule] = &[
     ("START def NAME ( .. ) HERE >¦=¦NAME¦None .. : END", MISSING_ARROW, ""),
     ("START def NAME ( .. ) : HERE ->", MISSING_ARROW, ""),
     ("START «def» HERE «class» NAME", DEF_BEFORE_CLASS, ""),
-    ("START with .. ) HERE NAME :¦END", WITH_WITHOUT_AS, ""),
+    ("START with .. VALUE HERE NAME :¦END", WITH_WITHOUT_AS, ""),
     ("START with NAME HERE =", WITH_WITHOUT_AS, ""),
     ("«f¦F» TIGHT HERE {", LOOSE_PREFIX, ""),
     ("«f¦F» HERE STRING )¦END", LOOSE_PREFIX, ""),
