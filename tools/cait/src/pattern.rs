@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use pedalier_source::{Field, Kind, Node, NodeId, Op, Tree};
+use pedalier_source::{Access, Field, Kind, Node, NodeId, Op, Tree};
 
-use crate::placeholder::Placeholder;
+use crate::placeholder::{Placeholder, is_special_method};
 use crate::{Match, PatternError, Search};
 
 /// How many of a statement's names are used to skip through a long block.
@@ -35,6 +35,8 @@ pub(crate) struct Compiled {
     pub is_block: bool,
     /// The kinds that a program must have to match.
     pub kinds: Vec<Kind>,
+    /// The steps that have a literal name, with that name.
+    pub literals: Vec<(usize, String)>,
 }
 
 /// Chooses the program's node for one node of the pattern.
@@ -43,6 +45,8 @@ pub(crate) struct Step {
     pub parent: Option<usize>,
     pub place: Place,
     pub shape: Shape,
+    pub op: Option<Op>,
+    pub access: Access,
     pub name: NameTest,
     /// In exact mode, how many children the node must have.
     pub children: Option<usize>,
@@ -121,7 +125,10 @@ impl Pattern {
         let mut kinds: Vec<Kind> = steps.iter().filter_map(kind).collect();
         kinds.sort_unstable();
         kinds.dedup();
-        Ok(Pattern(Arc::new(Compiled { tree, steps, is_block, kinds })))
+        let literal = |step: &Step| tree.node(step.node).name().filter(|_| step.name == NameTest::Literal);
+        let literals =
+            (0..).zip(&steps).filter_map(|(index, step)| Some((index, literal(step)?.to_owned()))).collect();
+        Ok(Pattern(Arc::new(Compiled { tree, steps, is_block, kinds, literals })))
     }
 
     /// The pattern as it was written.
@@ -133,6 +140,14 @@ impl Pattern {
     pub fn placeholders(&self) -> impl Iterator<Item = &str> {
         let binds = |(index, step): &(usize, &Step)| step.binder() == Some(*index);
         self.0.steps.iter().enumerate().filter(binds).filter_map(|(_, step)| step.placeholder.as_deref())
+    }
+
+    /// A special method's name that stands where a variable would, as in `for _x_ in __iter__:`. It is
+    /// literal, but was surely meant as a capture. Only the body of a class has such variables.
+    pub(crate) fn false_capture(&self) -> Option<&str> {
+        let tree = &self.0.tree;
+        let mut variables = tree.root().descendants().filter_map(Node::as_name);
+        variables.find(|name| is_special_method(name)).filter(|_| !tree.has_kind(Kind::ClassDef))
     }
 
     /// Searches a program.
@@ -187,6 +202,8 @@ impl<'p> Compiler<'p> {
             parent,
             place,
             shape,
+            op: node.op(),
+            access: node.access(),
             name,
             children: (self.exact && !is_open || is_unpacking).then(|| node.children().count()),
             placeholder: recorded.map(Arc::from),

@@ -17,21 +17,24 @@ impl Placeholder {
         if name == "___" {
             return Some(Placeholder::Wildcard);
         }
-        if let Some(rest) = name.strip_prefix("__") {
-            return rest
-                .strip_suffix("__")
-                .filter(|core| !is_pythons_own(core))
-                .map(|_| Placeholder::Capture);
+        if name.starts_with("__") {
+            let core = core(name)?;
+            let is_pythons_own =
+                VARIABLES.split(' ').any(|variable| variable == core) || is_special_method(name);
+            return (!is_pythons_own).then_some(Placeholder::Capture);
         }
         let unnumbered = name.strip_prefix('_')?.trim_end_matches(|letter: char| letter.is_ascii_digit());
         unnumbered.ends_with('_').then_some(Placeholder::Name)
     }
 }
 
-/// The variables and special methods that Python itself names, without their underscores.
-const PYTHONS_OWN: &str = "\
+/// The variables that Python itself names, without their underscores.
+const VARIABLES: &str = "\
     all annotations author bases build_class builtins cached class debug dict doc file future import loader \
-    main match_args module mro name package path qualname slots spec version weakref \
+    main match_args module mro name package path qualname slots spec version weakref";
+
+/// Likewise its special methods.
+const METHODS: &str = "\
     abs aenter aexit aiter anext await bool bytes call ceil class_getitem complex contains copy deepcopy del \
     delattr delete delitem dir enter eq exit float floor format ge get getattr getattribute getitem getstate \
     gt hash index init init_subclass instancecheck int invert iter le len length_hint lt missing ne neg new \
@@ -41,8 +44,15 @@ const PYTHONS_OWN: &str = "\
 /// Each of these also has a reflected (`r`) and an in-place (`i`) form.
 const OPERATORS: &str = "add and divmod floordiv lshift matmul mod mul or pow rshift sub truediv xor";
 
-fn is_pythons_own(core: &str) -> bool {
-    let plain = core.strip_prefix(['r', 'i']);
-    PYTHONS_OWN.split(' ').any(|own| own == core)
-        || OPERATORS.split(' ').any(|operator| operator == core || Some(operator) == plain)
+/// What stands between the double underscores of a name.
+fn core(name: &str) -> Option<&str> {
+    name.strip_prefix("__")?.strip_suffix("__")
+}
+
+pub(crate) fn is_special_method(name: &str) -> bool {
+    core(name).is_some_and(|core| {
+        let plain = core.strip_prefix(['r', 'i']);
+        METHODS.split(' ').any(|method| method == core)
+            || OPERATORS.split(' ').any(|operator| operator == core || Some(operator) == plain)
+    })
 }

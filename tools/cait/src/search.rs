@@ -10,7 +10,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use pedalier_source::{Field, Kind, Node, NodeId, Symbol, Tree};
-use smallvec::SmallVec;
 
 use crate::occurrences::Occurrences;
 use crate::pattern::{Compiled, NameTest, Place, Shape};
@@ -45,6 +44,24 @@ struct Slot {
     blamed: bool,
 }
 
+/// The slots to start with, unless the program lacks a kind or a literal name of the pattern.
+fn slots(pattern: &Compiled, tree: &Tree, previous: Option<&Match>) -> Option<Vec<Slot>> {
+    if !pattern.kinds.iter().all(|kind| tree.has_kind(*kind)) {
+        return None;
+    }
+    let mut slots =
+        vec![Slot { chosen: NodeId(0), symbol: None, inherited: None, blamed: false }; pattern.steps.len()];
+    for (step, name) in &pattern.literals {
+        slots[*step].symbol = Some(tree.symbol(name)?);
+    }
+    if let Some(previous) = previous {
+        for (slot, step) in slots.iter_mut().zip(&pattern.steps) {
+            slot.inherited = step.placeholder.as_ref().and_then(|name| previous.node(name)).map(Node::id);
+        }
+    }
+    Some(slots)
+}
+
 /// The matches of a pattern, parents first, found as they are asked for.
 ///
 /// After an error it yields nothing more.
@@ -52,7 +69,8 @@ pub struct Search<'a> {
     pattern: &'a Compiled,
     tree: &'a Arc<Tree>,
     previous: Option<&'a Match>,
-    slots: SmallVec<[Slot; 16]>,
+    /// One for each step, or none if no match is left.
+    slots: Vec<Slot>,
     /// The nodes that have not been tried as a start.
     starts: Range<u32>,
     /// For a pattern of several statements, the next of [`BLOCK_FIELDS`] to try at that node.
@@ -63,29 +81,17 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(crate) fn new(pattern: &'a Compiled, tree: &'a Arc<Tree>, previous: Option<&'a Match>) -> Self {
-        let slots = SmallVec::new();
-        let mut search =
-            Search { pattern, tree, previous, slots, starts: 0..0, block: 0, steps: 0, occurrences: None };
-        if pattern.kinds.iter().all(|kind| tree.has_kind(*kind)) && search.fill_slots().is_some() {
-            search.starts = 0..tree.size() as u32;
+        let slots = slots(pattern, tree, previous).unwrap_or_default();
+        Search {
+            pattern,
+            tree,
+            previous,
+            slots,
+            starts: 0..tree.size() as u32,
+            block: 0,
+            steps: 0,
+            occurrences: None,
         }
-        search
-    }
-
-    /// Fails if the pattern has a literal name that the program lacks.
-    fn fill_slots(&mut self) -> Option<()> {
-        self.slots.reserve(self.pattern.steps.len());
-        for step in &self.pattern.steps {
-            let literal = (step.name == NameTest::Literal).then(|| self.pattern.tree.node(step.node).name());
-            let symbol = match literal.flatten() {
-                Some(name) => Some(self.tree.symbol(name)?),
-                None => None,
-            };
-            let inherited =
-                self.previous.and_then(|found| Some(found.node(step.placeholder.as_ref()?)?.id()));
-            self.slots.push(Slot { chosen: NodeId(0), symbol, inherited, blamed: false });
-        }
-        Some(())
     }
 
     /// Looks only at the subtree of `node`, itself included. It must be part of the program.
@@ -111,6 +117,9 @@ impl<'a> Search<'a> {
 
     /// Moves to the next alignment, if there is one.
     fn advance(&mut self) -> Result<bool, PatternError> {
+        if self.slots.is_empty() {
+            return Ok(false);
+        }
         let mut step = self.slots.len();
         while let Some((resumed, mut candidate)) = self.back_from(step) {
             step = resumed;
@@ -127,7 +136,6 @@ impl<'a> Search<'a> {
             }
             if self.steps > MAX_STEPS {
                 self.slots.clear();
-                self.starts = 0..0;
                 return Err(PatternError::TooManySteps);
             }
             self.blame_surroundings(step);
@@ -157,15 +165,17 @@ impl<'a> Search<'a> {
 
     fn next_root(&mut self) -> Option<Node<'a>> {
         let tree: &'a Tree = self.tree;
-        let mut nodes = self.starts.clone().map(|index| tree.node(NodeId(index)));
-        let root = match self.pattern.steps[0].shape {
-            Shape::Like(kind) => nodes.find(|node| node.is(kind)),
+        let mut nodes = self.starts.by_ref().map(|index| tree.node(NodeId(index)));
+        let (root, least_size) = (&self.pattern.steps[0], self.pattern.steps.len());
+        match root.shape {
+            // Each step takes a node of its own.
+            Shape::Like(kind) => {
+                nodes.find(|node| node.is(kind) && node.op() == root.op && node.size() >= least_size)
+            }
             // CPython's tree has no such nodes.
             _ => nodes
                 .find(|node| !matches!(node.kind(), Kind::Comparison | Kind::DictEntry | Kind::Identifier)),
-        };
-        self.starts.start = root.map_or(self.starts.end, |root| root.id().0 + 1);
-        root
+        }
     }
 
     /// The first statement of the next block.
@@ -265,26 +275,23 @@ impl<'a> Search<'a> {
             Shape::Like(Kind::Constant | Kind::MatchSingleton) => {
                 self.pattern.tree.node(step.node).literal() == node.literal()
             }
-            Shape::Like(_) => {
-                let model = self.pattern.tree.node(step.node);
-                model.op() == node.op() && model.access() == node.access()
-            }
+            Shape::Like(_) => step.op == node.op() && step.access == node.access(),
         };
         fits && step.children.is_none_or(|count| node.children().take(count + 1).count() == count)
     }
 
     /// Checks the name or the capture, and binds it if this is its first use.
     fn has_name(&mut self, step: usize, node: Node<'a>) -> bool {
-        let inherited = self.slots[step].inherited.map(|id| self.node(id));
+        let inherited = self.slots[step].inherited;
         let (binder, agrees) = match self.pattern.steps[step].name {
             NameTest::Free => return true,
             NameTest::Literal => return node.symbol() == self.slots[step].symbol,
             NameTest::SpelledAs(binder) if binder == step => {
                 self.slots[step].symbol = node.symbol();
-                return inherited.is_none_or(|earlier| earlier.symbol() == node.symbol());
+                return inherited.is_none_or(|earlier| self.node(earlier).symbol() == node.symbol());
             }
             NameTest::SameCodeAs(binder) if binder == step => {
-                return inherited.is_none_or(|earlier| self.same_code(earlier, node));
+                return inherited.is_none_or(|earlier| self.same_code(self.node(earlier), node));
             }
             NameTest::SpelledAs(binder) => (binder, node.symbol() == self.slots[binder].symbol),
             NameTest::SameCodeAs(binder) => (binder, self.same_code(self.chosen(binder), node)),

@@ -37,6 +37,13 @@ fn a_rule_is_broken_when_found_or_when_missing() {
 }
 
 #[test]
+fn pythons_own_names_are_literal_where_programs_have_them() {
+    for code in ["print(__name__)", "super().__init__()", "class A:\n    __repr__ = __str__"] {
+        assert!(grade(json!({"pattern": code}), code).unwrap().has("pattern_found"), "{code}");
+    }
+}
+
+#[test]
 fn it_is_silent_without_a_tree() {
     let report = grade(json!({"pattern": "f()", "when": "missing"}), "f(").unwrap();
     assert!(report.feedback().iter().all(|feedback| feedback.tool == "source"));
@@ -51,6 +58,7 @@ fn faults_are_found_before_grading() {
         (json!({"pattern": "_acc_ = 0", "title": "{_acc_}"}), "cannot quote"),
         (json!({"pattern": "x = 1\ny = = 2"}), "2 | y = = 2"),
         (json!({"pattern": ""}), "empty"),
+        (json!({"pattern": "for _x_ in __iter__: pass"}), "`__iter__` is one of Python's own names"),
         (json!({"pattern": "x", "mistak": "?"}), "mistak"),
     ] {
         let error = grade(tool, "").unwrap_err().to_string();
