@@ -15,6 +15,7 @@
 //! ```
 
 mod failures;
+mod logic;
 mod look;
 mod mistake;
 mod tool;

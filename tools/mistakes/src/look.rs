@@ -23,10 +23,18 @@ pub(crate) trait Look<'t>: Copy {
         self.node().bindings().chain(self.node().reads())
     }
 
-    /// Whether both name one variable.
+    /// Whether both name one variable, or the same attribute of one.
     fn is_same(self, other: Node<'_>) -> bool {
         let id = |node: Node<'_>| node.variable().map(|variable| variable.id);
-        id(other).is_some() && id(other) == id(self.node())
+        match self.owner().zip(other.owner()) {
+            Some((mine, theirs)) => self.node().symbol() == other.symbol() && mine.is_same(theirs),
+            None => id(other).is_some() && id(other) == id(self.node()),
+        }
+    }
+
+    /// For an attribute or a method, what stands before the dot.
+    fn owner(self) -> Option<Node<'t>> {
+        self.node().child(Field::Value).filter(|_| self.node().is(Kind::Attribute))
     }
 
     fn is_parameter(self) -> bool {
@@ -38,7 +46,12 @@ pub(crate) trait Look<'t>: Copy {
     }
 
     fn is_set_in(self, region: Node<'_>) -> bool {
-        self.node().variable().is_some_and(|variable| has_any(region, &variable.bindings))
+        match self.node().variable() {
+            Some(variable) => has_any(region, &variable.bindings),
+            None => {
+                region.find_all(Kind::Attribute).any(|set| set.access() != Access::Load && self.is_same(set))
+            }
+        }
     }
 
     /// Whether this variable is set in `region`, or its value is changed or handed to other code.
@@ -99,9 +112,43 @@ pub(crate) trait Look<'t>: Copy {
         self.node().parent().filter(|parent| parent.kind().is_loop() && self.node().field() == Field::Body)
     }
 
+    /// The statement just above this one in its block.
+    fn previous_statement(self) -> Option<Node<'t>> {
+        let (node, owner) = (self.node(), self.node().parent()?);
+        let last_before = node.tree().node(NodeId(node.id().0 - 1));
+        let mut path = std::iter::once(last_before).chain(last_before.ancestors());
+        path.find(|outer| outer.parent() == Some(owner)).filter(|above| above.field() == node.field())
+    }
+
     /// The `def` that it is in.
     fn function(self) -> Option<Node<'t>> {
         self.node().ancestors().find(|outer| outer.kind().is_def())
+    }
+
+    /// The class of the method that it is in.
+    fn class(self) -> Option<Node<'t>> {
+        self.function()?.parent().filter(|class| class.is(Kind::ClassDef))
+    }
+
+    /// Whether it calls the function or method that it is in.
+    fn is_recursive_call(self) -> bool {
+        let called = self.node().child(Field::Func).and_then(Node::symbol);
+        called.is_some() && called == self.function().and_then(Node::symbol)
+    }
+
+    /// Whether it is a number, a string or an empty collection, written out.
+    fn is_plain_value(self) -> bool {
+        self.as_number().is_some()
+            || self.node().as_text().is_some()
+            || self.is_blank() && !self.node().is(Kind::Call)
+    }
+
+    /// Its value, if it is a number written out.
+    fn as_number(self) -> Option<f64> {
+        match self.node().literal() {
+            Some(Literal::Float(value)) => Some(value),
+            _ => self.node().as_int().map(|value| value as f64),
+        }
     }
 
     /// The enclosing `for` loop whose variable this name is.
@@ -109,7 +156,7 @@ pub(crate) trait Look<'t>: Copy {
         self.loops().find(|each| each.child(Field::Target).is_some_and(|target| self.is_set_in(target)))
     }
 
-    /// The variable whose items a `for` loop takes, directly or through a view of it.
+    /// The variable or attribute whose items a `for` loop takes, directly or through a view of it.
     fn looped_over(self) -> Option<Node<'t>> {
         let source = self.node().child(Field::Iter)?;
         let inner = match source.child(Field::Func) {
@@ -117,7 +164,7 @@ pub(crate) trait Look<'t>: Copy {
             Some(function) if function.is_named("keys values items") => function.child(Field::Value)?,
             _ => source,
         };
-        inner.is(Kind::Name).then_some(inner)
+        matches!(inner.kind(), Kind::Name | Kind::Attribute).then_some(inner)
     }
 
     /// For `len(items)` plus or minus a number: `items`, and that number.
@@ -248,4 +295,11 @@ pub(crate) struct Positions<'t> {
     /// `None` unless it is a plain number.
     pub first: Option<i64>,
     pub beyond: i64,
+}
+
+/// Whether it is a call of `input`, or a variable that holds nothing else.
+pub(crate) fn is_typed_in(node: Node<'_>) -> bool {
+    let is_input = |value: Node<'_>| value.called_builtin() == Some("input");
+    is_input(node)
+        || node.bindings().len() > 0 && node.bindings().all(|set| assigned_value(set).is_some_and(is_input))
 }

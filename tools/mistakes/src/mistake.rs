@@ -72,11 +72,14 @@ pub(crate) struct Site<'m> {
     pub root: Node<'m>,
     found: &'m Match,
     report: &'m Report,
+    /// Whether the program or its prelude has a class or a library that could supply a look-alike of a
+    /// built-in type.
+    has_look_alikes: bool,
 }
 
 impl<'m> Site<'m> {
-    pub fn new(found: &'m Match, report: &'m Report) -> Self {
-        Site { root: found.root(), found, report }
+    pub fn new(found: &'m Match, report: &'m Report, has_look_alikes: bool) -> Self {
+        Site { root: found.root(), found, report, has_look_alikes }
     }
 
     /// The node of a placeholder.
@@ -98,18 +101,10 @@ impl<'m> Site<'m> {
         self.type_of(node).is(name)
     }
 
-    /// Whether a value is of the named built-in type, or nothing suggests otherwise: its type is
-    /// unknown, and the program has no class or library that could supply a look-alike.
+    /// Whether a value is of the named built-in type, or nothing suggests otherwise.
     pub fn is_probably(self, node: Node<'_>, name: &str) -> bool {
-        const PLAIN_MODULES: &str =
-            "math random string time sys copy typing itertools functools operator statistics";
-        let is_foreign = |node: Node<'_>| match node.kind() {
-            Kind::Import => !node.children().all(|module| module.is_named(PLAIN_MODULES)),
-            Kind::ImportFrom => !node.is_named(PLAIN_MODULES),
-            kind => kind == Kind::ClassDef,
-        };
         match self.type_of(node) {
-            Type::Unknown => !node.tree().root().descendants().any(is_foreign),
+            Type::Unknown => !self.has_look_alikes,
             known => {
                 known.may_be(name) && known.members().iter().all(|one| !matches!(one, Type::Instance(_)))
             }

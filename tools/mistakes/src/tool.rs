@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use pedalier_cait::Pattern;
 use pedalier_core::{Context, Feedback, GraderError, Report, Tool, words};
-use pedalier_source::{SourceReport, Tree};
+use pedalier_source::{Kind, SourceReport, Tree};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::look::Look;
 use crate::mistake::{Mistake, Site};
 use crate::{failures, topics};
 
@@ -20,8 +21,8 @@ pub const MAX_FINDINGS_PER_MISTAKE: usize = 5;
 pub const MAX_GUARD_WORK: usize = 20_000_000;
 
 /// The built-in functions that patterns name. A program may give these names its own meaning.
-const BUILTINS: [&str; 11] =
-    ["input", "len", "list", "max", "min", "open", "print", "range", "set", "sorted", "type"];
+const BUILTINS: [&str; 13] =
+    ["float", "input", "int", "len", "list", "max", "min", "open", "print", "range", "set", "sorted", "type"];
 
 /// Looks for the mistakes that beginners often make.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +34,8 @@ pub struct Mistakes {
     topics: Option<Vec<String>>,
     #[serde(skip)]
     compiled: Vec<(&'static Mistake, Vec<Pattern>)>,
+    #[serde(skip)]
+    prelude_has_look_alikes: bool,
 }
 
 pedalier_core::tool_schema!("mistakes" => Mistakes);
@@ -65,9 +68,14 @@ impl Mistakes {
 
     fn find(&self, tree: &Arc<Tree>, report: &Report) -> Vec<Feedback> {
         let own = tree.scopes().variables().iter().filter(|variable| !variable.bindings.is_empty());
-        let builtins = own.map(|variable| variable.name(tree)).filter(|name| BUILTINS.contains(name));
-        let replaced: BTreeSet<_> = builtins.map(|name| format!("{name}(")).collect();
-        let applies = |pattern: &&Pattern| !replaced.iter().any(|call| pattern.text().contains(call));
+        let replaced: BTreeSet<_> =
+            own.map(|variable| variable.name(tree)).filter(|name| BUILTINS.contains(name)).collect();
+        let applies = |pattern: &&Pattern| {
+            let mut words = pattern.text().split(|letter: char| letter != '_' && !letter.is_alphanumeric());
+            replaced.is_empty() || !words.any(|word| replaced.contains(word))
+        };
+
+        let has_look_alikes = self.prelude_has_look_alikes || has_look_alikes(tree);
 
         let mut all = Vec::new();
         for (mistake, patterns) in &self.compiled {
@@ -75,7 +83,7 @@ impl Mistakes {
             for pattern in patterns.iter().filter(applies) {
                 // A search that is given up finds nothing more; no grade rests on its silence.
                 for found in pattern.search(tree).map_while(Result::ok).take(MAX_GUARD_WORK / tree.size()) {
-                    let site = Site::new(&found, report);
+                    let site = Site::new(&found, report, has_look_alikes);
                     let is_new = |other: &Feedback| other.line() != Some(site.place().line());
                     if all.len() - start == MAX_FINDINGS_PER_MISTAKE {
                         break;
@@ -90,6 +98,17 @@ impl Mistakes {
     }
 }
 
+/// Whether code has a class or a library whose objects could pass for lists or strings.
+fn has_look_alikes(tree: &Tree) -> bool {
+    const PLAIN_MODULES: &str =
+        "math random string time sys copy typing itertools functools operator statistics";
+    tree.root().descendants().any(|node| match node.kind() {
+        Kind::Import => !node.children().all(|module| module.is_named(PLAIN_MODULES)),
+        Kind::ImportFrom => !node.is_named(PLAIN_MODULES),
+        kind => kind == Kind::ClassDef,
+    })
+}
+
 #[typetag::serde(name = "mistakes")]
 impl Tool for Mistakes {
     fn name(&self) -> &'static str {
@@ -100,11 +119,13 @@ impl Tool for Mistakes {
         &["source", "tifa"]
     }
 
-    fn prepare(&mut self, _: &Context) -> Result<(), GraderError> {
+    fn prepare(&mut self, context: &Context) -> Result<(), GraderError> {
         self.check_topics()?;
+        self.prelude_has_look_alikes =
+            Tree::parse(&context.settings.prelude).is_ok_and(|tree| has_look_alikes(&tree));
         let is_chosen =
             |topic: &str| self.topics.as_ref().is_none_or(|chosen| chosen.iter().any(|one| one == topic));
-        let chosen = topics::TOPICS.iter().filter(|(topic, _)| is_chosen(topic)).flat_map(|(_, all)| *all);
+        let chosen = topics::chosen(is_chosen);
         let compile = |mistake: &'static Mistake| {
             let patterns: Result<_, _> = mistake.patterns.iter().map(|text| Pattern::new(text)).collect();
             patterns.map(|patterns| (mistake, patterns))
@@ -120,7 +141,7 @@ impl Tool for Mistakes {
     }
 
     fn explain_failures(&self, report: &mut Report) -> Result<(), GraderError> {
-        failures::add_hints(report);
+        failures::explain(report);
         Ok(())
     }
 }

@@ -19,7 +19,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "memory_reset_in_loop",
         title: "The result starts again on every pass",
-        weight: Suspect(&[WrongResult]),
+        weight: Suspect(&[WrongResult, Endless]),
         patterns: &["_found_ = ___"],
         guard: memory_reset_in_loop,
         mistake: "{_found_} is given its starting value again on every pass, so what earlier passes found \
@@ -44,20 +44,27 @@ pub(super) const MISTAKES: &[Mistake] = &[
         repaired: "total = 0\nfor price in [3, 4]:\n    total += price\nprint(total)\n",
     },
     Mistake {
+        name: "last_item_decides",
+        title: "Only the last item decides",
+        weight: Advice(&[WrongResult]),
+        patterns: &["if ___:\n    _flag_ = __one__\nelse:\n    _flag_ = __other__"],
+        guard: last_item_decides,
+        mistake: "Every pass sets {_flag_} one way or the other, so in the end only the last item counts.",
+        misconception: "A variable that answers \"all\" or \"any\" is set before the loop. The loop changes \
+            it only when an item settles the question.",
+        hint: "Keep just one of these two assignments in the loop.",
+        wrong: "for mark in [0, 7]:\n    if mark == 0:\n        found = True\n    else:\n        found = False\nprint(found)\n",
+        repaired: "found = False\nfor mark in [0, 7]:\n    if mark == 0:\n        found = True\nprint(found)\n",
+    },
+    Mistake {
         name: "plus_after_equals",
         title: "=+ is not +=",
         weight: Certain,
-        patterns: &["_total_ = +__step__"],
-        guard: |site| {
-            Some(
-                site.root.text().contains("=+")
-                    && site.get("_total_")?.bindings().any(|set| set.is_before(site.root))
-                    && site.root.loops().next().is_some(),
-            )
-        },
-        mistake: "`=+` does not add. This line just sets {_total_} to {__step__}.",
+        patterns: &["__total__ = +__step__"],
+        guard: plus_after_equals,
+        mistake: "`=+` does not add. This line just sets {__total__} to {__step__}.",
         misconception: "The operator that adds to a variable is `+=`, with the plus first.",
-        hint: "Write `{_total_} += {__step__}`.",
+        hint: "Write `{__total__} += {__step__}`.",
         wrong: "count = 0\nfor pet in ['cat', 'dog']:\n    count =+ 1\nprint(count)\n",
         repaired: "count = 0\nfor pet in ['cat', 'dog']:\n    count += 1\nprint(count)\n",
     },
@@ -86,16 +93,47 @@ pub(super) const MISTAKES: &[Mistake] = &[
         repaired: "product = 1\nfor n in [3, 4]:\n    product *= n\nprint(product)\n",
     },
     Mistake {
+        name: "product_counts_from_zero",
+        title: "The first factor is 0",
+        weight: Advice(&[WrongResult]),
+        patterns: &["_product_ *= _factor_", "_product_ = _product_ * _factor_"],
+        guard: product_counts_from_zero,
+        mistake: "On the first pass {_factor_} is 0, so {_product_} becomes 0 and stays 0.",
+        misconception: "`range` starts at 0 unless it is told otherwise, and anything times 0 is 0.",
+        hint: "Start the range at 1.",
+        wrong: "product = 1\nfor n in range(5):\n    product *= n\nprint(product)\n",
+        repaired: "product = 1\nfor n in range(1, 5):\n    product *= n\nprint(product)\n",
+    },
+    Mistake {
         name: "calculation_not_stored",
         title: "The result is thrown away",
         weight: Certain,
-        patterns: &["_name_ + ___", "_name_ - ___", "_name_ * ___", "_name_ / ___", "_name_ // ___"],
-        guard: |site| Some(site.is_discarded() && site.root.is_steady() && !site.has_own_operators()),
+        patterns: &[
+            "__value__ + ___",
+            "__value__ - ___",
+            "__value__ * ___",
+            "__value__ / ___",
+            "__value__ // ___",
+        ],
+        guard: calculation_not_stored,
         mistake: "{code} is worked out, but the result is not stored or returned.",
         misconception: "A calculation makes a new value. It does not change the variables in it.",
         hint: "Store the result with `=`, or give it back with `return`.",
         wrong: "count = 0\nfor pet in ['cat', 'dog']:\n    count + 1\nprint(count)\n",
         repaired: "count = 0\nfor pet in ['cat', 'dog']:\n    count += 1\nprint(count)\n",
+    },
+    Mistake {
+        name: "call_result_dropped",
+        title: "The result is thrown away",
+        weight: Certain,
+        patterns: &["_function_(___)", "___._function_()"],
+        guard: call_result_dropped,
+        mistake: "{code} only gives back a value, and nothing keeps it.",
+        misconception: "Functions such as `round` and `max`, and methods such as `split`, change nothing. \
+            They give back a new value.",
+        hint: "Store the result with `=`, or give it back with `return`.",
+        wrong: "def tidy(price):\n    round(price, 2)\n    return price\n",
+        repaired: "def tidy(price):\n    return round(price, 2)\n",
     },
     Mistake {
         name: "divides_inside_loop",
@@ -108,6 +146,30 @@ pub(super) const MISTAKES: &[Mistake] = &[
         hint: "Move the division to after the loop.",
         wrong: "marks = [4, 8]\nmean = 0\nfor mark in marks:\n    mean += mark\n    mean /= len(marks)\nprint(mean)\n",
         repaired: "marks = [4, 8]\nmean = 0\nfor mark in marks:\n    mean += mark\nmean /= len(marks)\nprint(mean)\n",
+    },
+    Mistake {
+        name: "sum_without_brackets",
+        title: "Only the last value is divided",
+        weight: Suspect(&[WrongResult]),
+        patterns: &["__others__ + __last__ / __count__"],
+        guard: sum_without_brackets,
+        mistake: "In {code}, only {__last__} is divided by {__count__}.",
+        misconception: "Python divides before it adds.",
+        hint: "For an average, put brackets around the whole sum.",
+        wrong: "def mean(a, b):\n    return a + b / 2\n",
+        repaired: "def mean(a, b):\n    return (a + b) / 2\n",
+    },
+    Mistake {
+        name: "division_keeps_fraction",
+        title: "The division keeps the fraction",
+        weight: Advice(&[WrongResult, Endless]),
+        patterns: &["_number_ = _number_ / __base__", "_number_ /= __base__"],
+        guard: division_keeps_fraction,
+        mistake: "`/` does not drop the last digit of {_number_}. It keeps it, after the decimal point.",
+        misconception: "`/` always gives a decimal number. `//` divides and drops the remainder.",
+        hint: "Divide with `//`.",
+        wrong: "n = 25\nwhile n > 0:\n    print(n % 10)\n    n = n / 10\n",
+        repaired: "n = 25\nwhile n > 0:\n    print(n % 10)\n    n = n // 10\n",
     },
     Mistake {
         name: "smallest_starts_at_zero",
@@ -166,7 +228,7 @@ fn total_reset_in_loop(site: Site<'_>) -> Option<bool> {
     let total = site.get("_total_")?;
     let inside = || total.mentions().filter(|other| looping.contains(*other) && *other != total);
     let only_builds = inside()
-        .all(|other| other.accumulates() && total.is_before(other) && other.loops().next() == Some(looping));
+        .all(|other| is_built_by(other) && total.is_before(other) && other.loops().next() == Some(looping));
     Some(
         inside().next().is_some()
             && only_builds
@@ -182,9 +244,16 @@ fn memory_reset_in_loop(site: Site<'_>) -> Option<bool> {
         site.root.child(Field::Value)?.find_all(Kind::Name).any(|name| name.is_set_in(looping));
     let is_updated = found
         .bindings()
-        .chain(found.reads().filter(|read| read.accumulates()))
+        .chain(found.reads().filter(|read| is_built_by(*read)))
         .any(|later| site.root.is_before(later) && !site.root.contains(later) && looping.contains(later));
-    Some(!depends_on_pass && is_updated && is_used_after(found, looping) && !has_jump(looping, Kind::Break))
+    let is_tested = looping.child(Field::Test).is_some_and(|test| found.is_read_in(test))
+        && found.mentions().any(Look::accumulates);
+    Some(
+        !depends_on_pass
+            && is_updated
+            && (is_tested || is_used_after(found, looping))
+            && !has_jump(looping, Kind::Break),
+    )
 }
 
 fn total_replaced(site: Site<'_>) -> Option<bool> {
@@ -201,6 +270,21 @@ fn total_replaced(site: Site<'_>) -> Option<bool> {
             && is_used_after(total, looping)
             && !has_jump(looping, Kind::Break),
     )
+}
+
+fn plus_after_equals(site: Site<'_>) -> Option<bool> {
+    let total = site.get("__total__")?;
+    let is_repeated = site.root.loops().next().is_some();
+    let has_old_value = match total.kind() {
+        Kind::Name => is_repeated && total.bindings().any(|set| set.is_before(site.root)),
+        _ => is_repeated || site.root.function().is_some_and(|def| !def.is_named("__init__")),
+    };
+    Some(has_old_value && site.root.text().contains("=+"))
+}
+
+fn calculation_not_stored(site: Site<'_>) -> Option<bool> {
+    let is_variable = matches!(site.get("__value__")?.kind(), Kind::Name | Kind::Attribute | Kind::Subscript);
+    Some(is_variable && site.is_discarded() && !site.has_own_operators())
 }
 
 fn product_starts_at_zero(site: Site<'_>) -> Option<bool> {
@@ -251,6 +335,67 @@ fn result_never_used(site: Site<'_>) -> Option<bool> {
             && !is_generator(function)
             && site.root.list(Field::Targets).count() == 1,
     )
+}
+
+fn call_result_dropped(site: Site<'_>) -> Option<bool> {
+    let function = site.get("_function_").filter(|_| site.is_discarded())?;
+    let only_gives_back = match function.owner() {
+        Some(text) => function.is_named("split join") && site.is_probably(text, "str"),
+        None => matches!(site.root.called_builtin(), Some("round" | "abs" | "max" | "min" | "sum" | "str")),
+    };
+    Some(only_gives_back && site.root.list(Field::Args).all(Look::is_steady))
+}
+
+fn product_counts_from_zero(site: Site<'_>) -> Option<bool> {
+    let (product, factor) = (site.get("_product_")?, site.get("_factor_")?);
+    let looping = site.root.direct_loop().filter(|looping| factor.own_loop() == Some(*looping))?;
+    let values = looping.child(Field::Iter).filter(|values| values.called_builtin() == Some("range"))?;
+    let first = values.child(Field::Args)?;
+    let starts_at_zero = first.following().next().is_none() || first.as_int() == Some(0);
+    let is_set_once = |name: Node<'_>| name.bindings().filter(|set| looping.contains(*set)).count() == 1;
+    Some(starts_at_zero && is_set_once(product) && is_set_once(factor) && !has_jump(looping, Kind::Continue))
+}
+
+fn last_item_decides(site: Site<'_>) -> Option<bool> {
+    let (flag, looping) =
+        (site.get("_flag_")?, site.root.direct_loop().filter(|looping| looping.is(Kind::For))?);
+    let truths = (site.get("__one__")?.literal()?, site.get("__other__")?.literal()?);
+    let stops_early = has_jump(looping, Kind::Break) || looping.find_all(Kind::Return).next().is_some();
+    Some(
+        matches!(truths, (Literal::Bool(one), Literal::Bool(other)) if one != other)
+            && !stops_early
+            && !flag.is_read_in(looping)
+            && is_used_after(flag, looping),
+    )
+}
+
+fn sum_without_brackets(site: Site<'_>) -> Option<bool> {
+    let (others, last) = (site.get("__others__")?, site.get("__last__")?);
+    let first_terms = |sum: &Node<'_>| sum.op() == Some(Op::Add);
+    let sums =
+        std::iter::successors(Some(others), |sum| sum.child(Field::Left)).take_while(first_terms).count();
+    Some(
+        others.is_before(last)
+            && !last.is(Kind::BinOp)
+            && site.get("__count__")?.as_number()? == (sums + 2) as f64,
+    )
+}
+
+fn division_keeps_fraction(site: Site<'_>) -> Option<bool> {
+    let (number, base, looping) = (site.get("_number_")?, site.get("__base__")?, site.root.direct_loop()?);
+    let takes_digit = |read: Node<'_>| {
+        let remainder = read.parent().filter(|up| up.op() == Some(Op::Mod) && !is_within(*up, Kind::Compare));
+        looping.contains(read)
+            && remainder.and_then(|up| up.child(Field::Right)).is_some_and(|by| by.same_code(base))
+    };
+    let is_only_change = number.bindings().filter(|set| looping.contains(*set)).count() == 1;
+    Some(is_only_change && number.is_read_in(looping.child(Field::Test)?) && number.reads().any(takes_digit))
+}
+
+/// Whether this mention of a variable adds to its value, or stores an item in it.
+fn is_built_by(mention: Node<'_>) -> bool {
+    let is_stored_into = |item: Node<'_>| item.is(Kind::Subscript) && item.access() == Access::Store;
+    mention.accumulates() || mention.field() == Field::Value && mention.parent().is_some_and(is_stored_into)
 }
 
 /// Whether the value that a loop leaves in a variable is the next to be read.

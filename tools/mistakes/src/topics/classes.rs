@@ -30,6 +30,34 @@ pub(super) const MISTAKES: &[Mistake] = &[
         repaired: "class Dog:\n    def __init__(self, name):\n        self.name = name\n",
     },
     Mistake {
+        name: "misspelt_special_method",
+        title: "A special method is misspelt",
+        weight: Certain,
+        patterns: &["def _method_(self): ___"],
+        guard: misspelt_special_method,
+        mistake: "Python never calls {_method_}, because its name does not have two underscores on each \
+            side.",
+        misconception: "Methods such as `__str__` and `__eq__` work only under exactly those names.",
+        hint: "Write two underscores before the name, and two after it.",
+        wrong: "class Dog:\n    def _str_(self):\n        return 'a dog'\n",
+        repaired: "class Dog:\n    def __str__(self):\n        return 'a dog'\n",
+    },
+    Mistake {
+        name: "text_method_returns_nothing",
+        title: "The method must return its text",
+        weight: Certain,
+        patterns: &["def __str__(): ___", "def __repr__(): ___"],
+        guard: |site| {
+            Some(is_within(site.root, Kind::ClassDef) && !site.root.returns_value() && !is_stub(site.root))
+        },
+        mistake: "This method does not return a string, so the object cannot be shown.",
+        misconception: "`__str__` and `__repr__` hand their text to `print` and `str`. They do not print it \
+            themselves.",
+        hint: "Build the string, and give it back with `return`.",
+        wrong: "class Dog:\n    def __str__(self):\n        print('a dog')\n",
+        repaired: "class Dog:\n    def __str__(self):\n        return 'a dog'\n",
+    },
+    Mistake {
         name: "attribute_not_stored",
         title: "The value is not stored in the object",
         weight: Certain,
@@ -40,6 +68,32 @@ pub(super) const MISTAKES: &[Mistake] = &[
         hint: "Write `self.{_name_} = {_name_}`.",
         wrong: "class Dog:\n    def __init__(self, name):\n        name = name\n",
         repaired: "class Dog:\n    def __init__(self, name):\n        self.name = name\n",
+    },
+    Mistake {
+        name: "local_instead_of_attribute",
+        title: "The object is not changed",
+        weight: Advice(&[WrongResult]),
+        patterns: &["_name_ = __value__"],
+        guard: local_instead_of_attribute,
+        mistake: "This sets a local variable called {_name_}, and leaves `self.{_name_}` as it was.",
+        misconception: "An object keeps only what is assigned to an attribute of `self`.",
+        hint: "Assign to `self.{_name_}`.",
+        wrong: "class Dog:\n    def __init__(self):\n        self.age = 0\n    def grow(self):\n        age = self.age + 1\n",
+        repaired: "class Dog:\n    def __init__(self):\n        self.age = 0\n    def grow(self):\n        self.age = self.age + 1\n",
+    },
+    Mistake {
+        name: "parent_not_set_up",
+        title: "The parent class is not set up",
+        weight: Suspect(&[Crash("attribute_error"), Crash("not_defined_for_test")]),
+        patterns: &["class ___(_parent_): ___"],
+        guard: parent_not_set_up,
+        mistake: "The `__init__` of this class replaces that of {_parent_}, so the attributes of {_parent_} \
+            are never set.",
+        misconception: "Python runs only the nearest `__init__`. It does not run the one of the parent class \
+            as well.",
+        hint: "Call `super().__init__(...)` at the start of it.",
+        wrong: "class Pet:\n    def __init__(self, name):\n        self.name = name\nclass Dog(Pet):\n    def __init__(self, name):\n        self.tricks = []\n",
+        repaired: "class Pet:\n    def __init__(self, name):\n        self.name = name\nclass Dog(Pet):\n    def __init__(self, name):\n        super().__init__(name)\n        self.tricks = []\n",
     },
     Mistake {
         name: "attribute_hides_method",
@@ -81,18 +135,15 @@ fn misspelt_init(site: Site<'_>) -> Option<bool> {
         "_method_",
         "_init_ __init _init__ __init_ __innit__ __inti__ __ini__ __Init__ __INIT__ ___init___ __intit__",
     ) || site.is_one_of("_method_", "__int__") && site.root.list(Field::Args).count() > 1;
-    let is_called =
-        || site.root.tree().root().find_all(Kind::Attribute).any(|used| used.symbol() == site.root.symbol());
+
     let class = site.root.parent().filter(|class| class.is(Kind::ClassDef))?;
-    Some(is_near && !is_called() && !class.children().any(|method| method.is_named("__init__")))
+    Some(is_near && !is_used(site.root) && method(class, "__init__").is_none())
 }
 
 fn attribute_not_stored(site: Site<'_>) -> Option<bool> {
     let (name, def) =
         (site.root.child(Field::Targets)?, site.root.parent().filter(|def| def.is_named("__init__"))?);
-    let is_stored = def
-        .find_all(Kind::Attribute)
-        .any(|other| other.symbol() == name.symbol() && other.access() == Access::Store);
+    let is_stored = stored_attributes(def).any(|other| other.symbol() == name.symbol());
     Some(name.is_parameter() && !is_stored && name.reads().all(|read| site.root.contains(read)))
 }
 
@@ -117,4 +168,55 @@ fn list_shared_by_objects(site: Site<'_>) -> Option<bool> {
         uses.clone().any(|other| is_own(other) && other.is_mutated())
             && uses.all(|other| other.access() == Access::Load),
     )
+}
+
+fn misspelt_special_method(site: Site<'_>) -> Option<bool> {
+    let name = site.root.name().filter(|name| name.starts_with('_') && name.ends_with('_'))?;
+    let (core, class) =
+        (name.trim_matches('_'), site.root.parent().filter(|class| class.is(Kind::ClassDef))?);
+    let is_special = ["str", "repr", "eq", "lt", "len", "add"].contains(&core);
+    Some(is_special && method(class, &format!("__{core}__")).is_none() && !is_used(site.root))
+}
+
+fn local_instead_of_attribute(site: Site<'_>) -> Option<bool> {
+    let (name, class) =
+        (site.get("_name_").filter(|_| !is_within(site.root, Kind::ClassDef))?, site.root.class()?);
+    let is_namesake = |attribute: Node<'_>| {
+        attribute.symbol() == name.symbol() && attribute.owner().is_some_and(|owner| owner.is_named("self"))
+    };
+    let value = site.get("__value__")?;
+    let only_fetches = value.is(Kind::Attribute) && value.symbol() == name.symbol();
+    Some(
+        !only_fetches
+            && name.reads().all(|read| {
+                site.root.contains(read) || read.is_before(site.root) && site.root.loops().next().is_none()
+            })
+            && stored_attributes(class).any(is_namesake)
+            && !stored_attributes(site.root.function()?).any(is_namesake),
+    )
+}
+
+fn parent_not_set_up(site: Site<'_>) -> Option<bool> {
+    let parent = site.get("_parent_")?.bindings().next().filter(|parent| parent.is(Kind::ClassDef))?;
+    let (own, inherited) = (method(site.root, "__init__")?, method(parent, "__init__")?);
+    let is_left_out =
+        |wanted: Node<'_>| stored_attributes(site.root).all(|set| set.symbol() != wanted.symbol());
+    Some(
+        !own.descendants().any(|call| call.calls("__init__"))
+            && stored_attributes(inherited).any(is_left_out),
+    )
+}
+
+/// Whether any code names this method.
+fn is_used(method: Node<'_>) -> bool {
+    method.tree().root().find_all(Kind::Attribute).any(|used| used.symbol() == method.symbol())
+}
+
+fn method<'t>(class: Node<'t>, name: &str) -> Option<Node<'t>> {
+    class.list(Field::Body).find(|def| def.kind().is_def() && def.name() == Some(name))
+}
+
+/// The attributes that are assigned within a method or a class.
+fn stored_attributes(region: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    region.find_all(Kind::Attribute).filter(|attribute| attribute.access() == Access::Store)
 }

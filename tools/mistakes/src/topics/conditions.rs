@@ -1,6 +1,7 @@
 //! Tests that do not ask what their author meant.
 
 use super::vocabulary::*;
+use crate::logic::{Bound, implies};
 
 pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
@@ -33,6 +34,27 @@ pub(super) const MISTAKES: &[Mistake] = &[
         hint: "Write a complete comparison for each value.",
         wrong: "answer = input()\nif answer == ('y' or 'Y'):\n    print('ok')\n",
         repaired: "answer = input()\nif answer in ('y', 'Y'):\n    print('ok')\n",
+    },
+    Mistake {
+        name: "variable_without_comparison",
+        title: "Each side needs its own comparison",
+        weight: Suspect(&[WrongResult]),
+        patterns: &[
+            "___ == _other_ or _alone_",
+            "_alone_ and _other_ > ___",
+            "_alone_ and _other_ < ___",
+            "_alone_ and _other_ == ___",
+            "_alone_ or _other_ < ___",
+            "_alone_ or _other_ == ___",
+        ],
+        guard: variable_without_comparison,
+        mistake: "{_alone_} stands alone here, so it is not compared with anything. It counts as true unless \
+            it is 0 or empty.",
+        misconception: "`or` and `and` join complete tests. One comparison cannot be shared between two \
+            values.",
+        hint: "Write a complete comparison for {_alone_}.",
+        wrong: "a, b = int(input()), int(input())\nif a and b > 0:\n    print('both')\n",
+        repaired: "a, b = int(input()), int(input())\nif a > 0 and b > 0:\n    print('both')\n",
     },
     Mistake {
         name: "always_true_or",
@@ -76,8 +98,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
         weight: Certain,
         patterns: &["if __here__: ___"],
         guard: branch_never_reached,
-        mistake: "Whenever {__here__} is true, an earlier test of this `if` is true too, so this branch \
-            never runs.",
+        mistake: "Whenever {__here__} is true, an earlier test is true too, so this branch never runs.",
         misconception: "Python takes the first branch whose test is true, and skips the rest.",
         hint: "Put the narrowest test first, and check that no test is repeated.",
         wrong: "mark = int(input())\nif mark > 50:\n    print('pass')\nelif mark > 80:\n    print('merit')\n",
@@ -119,7 +140,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
         title: "is does not compare values",
         weight: Advice(&[WrongResult, GivesNone]),
         patterns: &["___ is __value__", "___ is not __value__"],
-        guard: |site| Some(is_plain_value(site.get("__value__")?)),
+        guard: |site| Some(site.get("__value__")?.is_plain_value()),
         mistake: "`is` may say no here even when the value equals {__value__}.",
         misconception: "`is` asks whether two things are the very same object. `==` asks whether they are \
             equal.",
@@ -245,13 +266,18 @@ pub(super) const MISTAKES: &[Mistake] = &[
 ];
 
 fn or_without_comparison(site: Site<'_>) -> Option<bool> {
-    let value = site.get("__here__")?;
-    let is_bare = is_plain_value(value)
-        && value
-            .parent()?
-            .children()
-            .any(|test| test.following().next() == Some(value) && test.is(Kind::Compare));
-    Some(is_bare && site.root.is_condition())
+    let value = site.get("__here__").filter(|value| value.is_plain_value())?;
+    let test = site.root.children().find(|test| test.following().next() == Some(value))?;
+    // Outside a condition, `a == b or 'message'` may be meant. Two choices of one kind are not.
+    let offers_choice = test.as_comparison().is_some_and(|(_, op, first)| {
+        let both_text = first.as_text().is_some() && value.as_text().is_some();
+        let both_numbers = first.as_number().is_some() && value.as_number().is_some();
+        op == Op::Eq
+            && site.root.op() == Some(Op::Or)
+            && (both_text || both_numbers)
+            && is_within(site.root, Kind::Return)
+    });
+    Some(test.is(Kind::Compare) && site.root.is_condition() || offers_choice)
 }
 
 fn or_between_values(site: Site<'_>) -> Option<bool> {
@@ -259,8 +285,11 @@ fn or_between_values(site: Site<'_>) -> Option<bool> {
         || site.root.field() == Field::Left && is_within(site.root, Kind::Compare);
     let (first, second) = (site.get("__first__")?, site.get("__second__")?);
     let shares_test =
-        site.root.is_condition() && second.as_comparison().is_some_and(|(left, ..)| is_plain_value(left));
-    Some(is_plain_value(first) && (is_choice && site.root.children().all(is_plain_value) || shares_test))
+        site.root.is_condition() && second.as_comparison().is_some_and(|(left, ..)| left.is_plain_value());
+    Some(
+        first.is_plain_value()
+            && (is_choice && site.root.children().all(Look::is_plain_value) || shares_test),
+    )
 }
 
 fn impossible_range(site: Site<'_>) -> Option<bool> {
@@ -269,26 +298,23 @@ fn impossible_range(site: Site<'_>) -> Option<bool> {
 }
 
 fn branch_never_reached(site: Site<'_>) -> Option<bool> {
-    let test = site.get("__here__").filter(|test| site.root.is_elif() && test.is_steady())?;
-    let chain = std::iter::successors(Some(site.root), |link| link.parent().filter(|_| link.is_elif()));
-    let earlier = chain.skip(1).filter_map(|link| link.child(Field::Test));
-    let covers = |other: Node<'_>| {
-        other.same_code(test)
-            || Bound::of(test).zip(Bound::of(other)).is_some_and(|(own, other)| {
-                own.subject.same_code(other.subject)
-                    && own.is_lower == other.is_lower
-                    && own.is_stricter_than(&other)
-            })
-    };
-    Some(earlier.take_while(|other| other.is_steady()).any(covers))
+    let test = site.get("__here__").filter(|test| test.is_steady())?;
+    // An `if` that always leaves, just above, catches its cases as an earlier link of a chain does.
+    let earlier = std::iter::successors(Some(site.root), |link| match link.is_elif() {
+        true => link.parent(),
+        false => link.previous_statement().filter(|above| {
+            above.is(Kind::If) && above.child(Field::OrElse).is_none() && block_leaves(*above, Field::Body)
+        }),
+    });
+    let tests = earlier.skip(1).filter_map(|link| link.child(Field::Test));
+    Some(tests.take_while(|other| other.is_steady()).any(|other| implies(test, other)))
 }
 
 fn if_instead_of_elif(site: Site<'_>) -> Option<bool> {
-    let earlier = site.root.parent()?.children().find(|earlier| {
-        earlier.following().next() == Some(site.root)
-            && earlier.is(Kind::If)
-            && earlier.child(Field::OrElse).is_none()
-    })?;
+    let earlier = site
+        .root
+        .previous_statement()
+        .filter(|above| above.is(Kind::If) && above.child(Field::OrElse).is_none())?;
     let (name, first) = (site.get("_name_")?, earlier.child(Field::Test)?);
     let (subject, ..) = first.as_comparison()?;
     let is_wider = Bound::of(first)
@@ -338,6 +364,12 @@ fn empty_test_for_one_type(site: Site<'_>) -> Option<bool> {
     Some(blank.is_blank() && !tests_other && site.type_of(items).may_be(other_type))
 }
 
+fn variable_without_comparison(site: Site<'_>) -> Option<bool> {
+    let (alone, other) = (site.get("_alone_")?, site.get("_other_")?);
+    let are_both = |name| site.is_a(alone, name) && site.is_a(other, name);
+    Some(site.root.is_condition() && !alone.is_same(other) && (are_both("number") || are_both("str")))
+}
+
 /// Whether it compares a given value with a number, or is the one test of a parameter.
 fn decides_at_boundary(site: Site<'_>) -> Option<bool> {
     let (left, _, right) = site
@@ -357,13 +389,6 @@ fn decides_at_boundary(site: Site<'_>) -> Option<bool> {
     Some(has_limit || is_only_test(left) || is_only_test(right))
 }
 
-/// Whether it is a number, a string or an empty collection, written out.
-fn is_plain_value(node: Node<'_>) -> bool {
-    node.as_int().is_some()
-        || matches!(node.literal(), Some(Literal::Float(_) | Literal::Str(_)))
-        || node.is_blank() && !node.is(Kind::Call)
-}
-
 fn differ_in_value(site: Site<'_>) -> Option<bool> {
     let (a, b) = (site.get("__a__")?, site.get("__b__")?);
     let differ = a.as_text().zip(b.as_text()).is_some_and(|(a, b)| a != b)
@@ -374,27 +399,4 @@ fn differ_in_value(site: Site<'_>) -> Option<bool> {
             && a.parent()?.parent()?.as_comparison().is_some()
             && b.parent()?.parent()?.as_comparison().is_some(),
     )
-}
-
-/// A test such as `subject > limit`.
-struct Bound<'t> {
-    subject: Node<'t>,
-    is_lower: bool,
-    limit: i64,
-}
-
-impl<'t> Bound<'t> {
-    fn of(test: Node<'t>) -> Option<Self> {
-        let (subject, op, limit) = test.as_comparison().filter(|_| test.is_steady())?;
-        matches!(op, Op::Gt | Op::GtE | Op::Lt | Op::LtE).then_some(Bound {
-            subject,
-            is_lower: matches!(op, Op::Gt | Op::GtE),
-            limit: limit.as_int()?,
-        })
-    }
-
-    /// Whether every number that passes it lies beyond the other's limit.
-    fn is_stricter_than(&self, other: &Bound<'_>) -> bool {
-        if self.is_lower { self.limit > other.limit } else { self.limit < other.limit }
-    }
 }

@@ -41,6 +41,18 @@ pub(super) const MISTAKES: &[Mistake] = &[
         repaired: "ages = {'Ada': 36}\nfor name, age in ages.items():\n    print(name, age)\n",
     },
     Mistake {
+        name: "keys_compared",
+        title: "Only the keys are compared",
+        weight: Suspect(&[WrongResult]),
+        patterns: &["max(_table_)", "min(_table_)"],
+        guard: keys_compared,
+        mistake: "{code} compares the keys of {_table_}, and ignores their values.",
+        misconception: "Functions that go through a dictionary see only its keys.",
+        hint: "To compare the values, use `{_table_}.values()`, or add `key={_table_}.get`.",
+        wrong: "votes = {'tea': 9, 'water': 2}\nprint(max(votes))\n",
+        repaired: "votes = {'tea': 9, 'water': 2}\nprint(max(votes, key=votes.get))\n",
+    },
+    Mistake {
         name: "dictionary_shrinks_in_loop",
         title: "The dictionary changes size during the loop",
         weight: Certain,
@@ -99,7 +111,7 @@ fn count_without_start(site: Site<'_>) -> Option<bool> {
 }
 
 fn pairs_without_items(site: Site<'_>) -> Option<bool> {
-    let pedalier_tifa::Type::Dict(key, _) = site.type_of(site.get("_table_")?) else { return None };
+    let Type::Dict(key, _) = site.type_of(site.get("_table_")?) else { return None };
     Some(key.is("str") || key.is("number"))
 }
 
@@ -119,4 +131,9 @@ fn key_in_quotes(site: Site<'_>) -> Option<bool> {
     let text = site.get("__here__")?.as_text()?;
     let mut targets = site.root.loops().filter_map(|looping| looping.child(Field::Target));
     Some(targets.any(|target| target.name() == Some(text) && target.reads().next().is_none()))
+}
+
+fn keys_compared(site: Site<'_>) -> Option<bool> {
+    let Type::Dict(key, value) = site.type_of(site.get("_table_")?) else { return None };
+    Some(site.root.children().count() == 2 && key.is("str") && value.is("number"))
 }

@@ -16,6 +16,19 @@ pub(super) const MISTAKES: &[Mistake] = &[
         repaired: "with open('marks.txt') as file:\n    for line in file:\n        print(line)\n",
     },
     Mistake {
+        name: "loop_over_file_text",
+        title: "A loop over single characters",
+        weight: Advice(&[WrongResult, Crash("value_error"), Crash("index_error")]),
+        patterns: &["for _line_ in __here__: ___"],
+        guard: loop_over_file_text,
+        mistake: "{__here__} is one long string, so {_line_} gets one character at a time.",
+        misconception: "`read` gives the whole file as a single string. A loop over a string goes through \
+            its characters.",
+        hint: "Loop over the file itself for its lines, or `split` the text.",
+        wrong: "with open('marks.txt') as file:\n    for line in file.read():\n        print(line)\n",
+        repaired: "with open('marks.txt') as file:\n    for line in file:\n        print(line)\n",
+    },
+    Mistake {
         name: "writing_to_read_file",
         title: "The file is not open for writing",
         weight: Certain,
@@ -111,11 +124,39 @@ pub(super) const MISTAKES: &[Mistake] = &[
         wrong: "with open('names.txt') as file:\n    for line in file:\n        if line == 'Ada':\n            print('found')\n",
         repaired: "with open('names.txt') as file:\n    for line in file:\n        if line.strip() == 'Ada':\n            print('found')\n",
     },
+    Mistake {
+        name: "line_stored_with_ending",
+        title: "The line still has its line break",
+        weight: Suspect(&[ExtraLineBreaks]),
+        patterns: &["___.append(_line_)", "return _line_"],
+        guard: |site| is_raw_line(site.get("_line_")?),
+        mistake: "{_line_} still ends with a line break here.",
+        misconception: "Each line read from a file keeps the `\\n` at its end.",
+        hint: "Use `{_line_}.strip()`.",
+        wrong: "names = []\nfor line in open('names.txt'):\n    names.append(line)\n",
+        repaired: "names = []\nfor line in open('names.txt'):\n    names.append(line.strip())\n",
+    },
+    Mistake {
+        name: "written_without_line_break",
+        title: "The lines run together",
+        weight: Suspect(&[MissingLineBreaks]),
+        patterns: &["_file_.write(___)", "_file_.writelines(___)"],
+        guard: written_without_line_break,
+        mistake: "{code} does not end the line, so the next text follows straight on.",
+        misconception: "Unlike `print`, `write` adds no line break.",
+        hint: "Add `'\\n'` to each line that you write.",
+        wrong: "with open('names.txt', 'w') as file:\n    for name in ['Ada', 'Alan']:\n        file.write(name)\n",
+        repaired: "with open('names.txt', 'w') as file:\n    for name in ['Ada', 'Alan']:\n        file.write(name + '\\n')\n",
+    },
 ];
 
 fn loop_over_file_name(site: Site<'_>) -> Option<bool> {
-    let name = site.get("__here__")?.resolved().as_text()?;
-    Some((name.ends_with(".txt") || name.ends_with(".csv")) && site.is_one_of("_line_", "line row record"))
+    let source = site.get("__here__").filter(|_| site.is_one_of("_line_", "line row record"))?;
+    let is_file_name = match source.resolved().as_text() {
+        Some(name) => name.ends_with(".txt") || name.ends_with(".csv"),
+        None => source.is_named("filename file_name fname filepath file_path") && site.is_a(source, "str"),
+    };
+    Some(is_file_name)
 }
 
 fn file_read_twice(site: Site<'_>) -> Option<bool> {
@@ -164,12 +205,23 @@ fn written_file_left_open(site: Site<'_>) -> Option<bool> {
 }
 
 fn line_keeps_its_ending(site: Site<'_>) -> Option<bool> {
-    let line = site.get("_line_").filter(|line| line.bindings().count() == 1)?;
-    let source = line.own_loop()?.child(Field::Iter)?;
-    Some(
-        (source.resolved().calls("readlines") || opening_of(source).is_some())
-            && !site.get("__text__")?.as_text()?.ends_with('\n'),
-    )
+    Some(is_raw_line(site.get("_line_")?)? && !site.get("__text__")?.as_text()?.ends_with('\n'))
+}
+
+fn loop_over_file_text(site: Site<'_>) -> Option<bool> {
+    let text = site.get("__here__").filter(|_| site.is_one_of("_line_", "line row record word"))?.resolved();
+    Some(text.calls("read") && opening_of(text.child(Field::Func)?.owner()?).is_some())
+}
+
+fn written_without_line_break(site: Site<'_>) -> Option<bool> {
+    let region = opening(site)?.function().unwrap_or(site.root.tree().root());
+    Some(!region.descendants().filter_map(Node::as_text).any(|text| text.contains('\n')))
+}
+
+/// Whether a variable holds a line of a file, just as the loop read it.
+fn is_raw_line(line: Node<'_>) -> Option<bool> {
+    let source = line.own_loop().filter(|_| line.bindings().len() == 1)?.child(Field::Iter)?;
+    Some(source.resolved().calls("readlines") || opening_of(source).is_some())
 }
 
 /// The call of `open` that is the only source of `_file_`.
@@ -179,13 +231,10 @@ fn opening(site: Site<'_>) -> Option<Node<'_>> {
 
 fn opening_of(file: Node<'_>) -> Option<Node<'_>> {
     let value = match file.bindings().next() {
-        Some(only) if file.bindings().count() == 1 => only.parent()?.child(Field::Value)?,
+        Some(only) if file.bindings().len() == 1 => only.parent()?.child(Field::Value)?,
         _ => file,
     };
-    value
-        .child(Field::Func)
-        .filter(|function| function.as_name() == Some("open") && function.bindings().next().is_none())?
-        .parent()
+    (value.called_builtin() == Some("open")).then_some(value)
 }
 
 fn mode(opening: Node<'_>) -> Option<&str> {

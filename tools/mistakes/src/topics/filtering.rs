@@ -7,14 +7,12 @@ pub(super) const MISTAKES: &[Mistake] = &[
         name: "none_stored",
         title: "The method gives back None",
         weight: Certain,
-        patterns: &["___ = _items_._method_()"],
-        guard: |site| {
-            Some(site.is_one_of("_method_", IN_PLACE) && site.is_probably(site.get("_items_")?, "list"))
-        },
-        mistake: "`{_items_}.{_method_}(...)` gives back None, and this line stores that None.",
+        patterns: &["__target__ = __items__._method_()"],
+        guard: none_stored,
+        mistake: "`{__items__}.{_method_}(...)` gives back None, and this line stores that None.",
         misconception: "Methods such as `append` and `sort` change the list itself. They do not make a new \
             one.",
-        hint: "Call `{_items_}.{_method_}(...)` on a line of its own, with no `=`.",
+        hint: "Call `{__items__}.{_method_}(...)` on a line of its own, with no `=`.",
         wrong: "pets = ['dog', 'cat']\npets = pets.sort()\nprint(pets)\n",
         repaired: "pets = ['dog', 'cat']\npets.sort()\nprint(pets)\n",
     },
@@ -111,6 +109,21 @@ pub(super) const MISTAKES: &[Mistake] = &[
         repaired: "pets = []\npets.append('cat')\n",
     },
 ];
+
+fn none_stored(site: Site<'_>) -> Option<bool> {
+    let (target, items) =
+        (site.get("__target__")?, site.get("__items__").filter(|_| site.is_one_of("_method_", IN_PLACE))?);
+    let is_unused = target.is(Kind::Name) && target.reads().len() == 0 && target.function().is_some();
+    // The `insert` of a list takes a position too.
+    let is_other_insert =
+        site.is_one_of("_method_", "insert") && site.root.child(Field::Value)?.list(Field::Args).count() != 2;
+    let is_set_to_list = |other: Node<'_>| {
+        other.same_code(items) && assigned_value(other).is_some_and(|value| value.is(Kind::List))
+    };
+    let is_list = site.is_probably(items, "list")
+        || items.class().is_some_and(|class| class.find_all(Kind::Attribute).any(is_set_to_list));
+    Some(is_list && !items.is(Kind::Call) && !is_unused && !is_other_insert)
+}
 
 fn filter_tests_its_source(site: Site<'_>) -> Option<bool> {
     let (item, items) = (site.get("_item_")?, site.get("_items_")?);

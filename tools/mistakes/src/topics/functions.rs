@@ -34,7 +34,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "prints_instead_of_returning",
         title: "The answer is printed, not returned",
-        weight: Suspect(&[GivesNone]),
+        weight: Suspect(&[GivesNone, UsesNone]),
         patterns: &["print(__value__)"],
         guard: |site| Some(site.root.statement()?.ends_function() && !site.root.function()?.returns_value()),
         mistake: "The function prints {__value__}, but it has no `return`, so it gives back None.",
@@ -45,22 +45,9 @@ pub(super) const MISTAKES: &[Mistake] = &[
         repaired: "def double(n):\n    return n * 2\n",
     },
     Mistake {
-        name: "recursive_result_dropped",
-        title: "The result of the recursive call is lost",
-        weight: Advice(&[GivesNone, WrongResult]),
-        patterns: &["_function_()"],
-        guard: recursive_result_dropped,
-        mistake: "{_function_} calls itself here, but does not return what that call gives back.",
-        misconception: "A `return` in the inner call hands its value only to this line. Each level must \
-            pass it on.",
-        hint: "Put `return` in front of the call.",
-        wrong: "def gcd(a, b):\n    if b == 0:\n        return a\n    gcd(b, a % b)\n",
-        repaired: "def gcd(a, b):\n    if b == 0:\n        return a\n    return gcd(b, a % b)\n",
-    },
-    Mistake {
         name: "returns_none_explicitly",
         title: "This return gives back None",
-        weight: Suspect(&[GivesNone]),
+        weight: Suspect(&[GivesNone, UsesNone]),
         patterns: &["return"],
         guard: |site| {
             Some(
@@ -68,16 +55,17 @@ pub(super) const MISTAKES: &[Mistake] = &[
                     && site.root.function()?.returns_value(),
             )
         },
-        mistake: "This `return` gives back None, while the function returns a value elsewhere.",
+        mistake: "A call that gets to this `return` gives back None, while the function returns a value \
+            elsewhere.",
         misconception: "A special case, such as an empty list, usually needs a real answer too.",
-        hint: "Work out what the answer should be in this case, and return that.",
+        hint: "Check whether this call should get here, and if so, what its answer should be.",
         wrong: "def total(marks):\n    if not marks:\n        return\n    return sum(marks)\n",
         repaired: "def total(marks):\n    if not marks:\n        return 0\n    return sum(marks)\n",
     },
     Mistake {
         name: "no_return_after_loop",
         title: "Nothing is returned after the loop",
-        weight: Suspect(&[GivesNone]),
+        weight: Suspect(&[GivesNone, UsesNone]),
         patterns: &["for ___ in ___: ___", "while ___: ___"],
         guard: |site| Some(site.root.ends_function() && !leaves(site.root) && site.root.returns_value()),
         mistake: "If this loop finishes without reaching a `return`, as it does when it has nothing to go \
@@ -90,7 +78,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "never_returns",
         title: "The function returns nothing",
-        weight: Suspect(&[GivesNone]),
+        weight: Suspect(&[GivesNone, UsesNone]),
         patterns: &["def _function_(): ___"],
         guard: |site| {
             Some(
@@ -106,43 +94,11 @@ pub(super) const MISTAKES: &[Mistake] = &[
         repaired: "def double(n):\n    return n * 2\n",
     },
     Mistake {
-        name: "no_base_case",
-        title: "The recursion never stops",
-        weight: Certain,
-        patterns: &["_function_()"],
-        guard: no_base_case,
-        mistake: "{_function_} calls itself every time it runs, so the calls never end.",
-        misconception: "A recursive function needs a base case: an input that it answers without calling \
-            itself.",
-        hint: "Start with an `if` that returns the answer for the smallest input.",
-        wrong: "def factorial(n):\n    return n * factorial(n - 1)\n",
-        repaired: "def factorial(n):\n    if n == 0:\n        return 1\n    return n * factorial(n - 1)\n",
-    },
-    Mistake {
-        name: "recursion_on_same_input",
-        title: "The recursive call gets the same input",
-        weight: Advice(&[Crash("recursion_error")]),
-        patterns: &["_function_(___)"],
-        guard: recursion_on_same_input,
-        mistake: "{code} passes on exactly what the function was given, so it gets no closer to stopping.",
-        misconception: "Each recursive call must work on a smaller problem.",
-        hint: "Pass a value that is one step nearer to the base case.",
-        wrong: "def factorial(n):\n    if n == 0:\n        return 1\n    return n * factorial(n)\n",
-        repaired: "def factorial(n):\n    if n == 0:\n        return 1\n    return n * factorial(n - 1)\n",
-    },
-    Mistake {
         name: "function_not_called",
         title: "The function is named but not called",
         weight: Certain,
         patterns: &["_function_"],
-        guard: |site| {
-            Some(
-                is_within(site.root, Kind::Expr)
-                    && site.root.definition().is_some()
-                    && !site.root.is_probed()
-                    && !site.is_in_notebook(),
-            )
-        },
+        guard: function_not_called,
         mistake: "This line names {_function_}, but does not run it.",
         misconception: "A function runs only when round brackets follow its name.",
         hint: "Write `{_function_}()`, with any arguments inside the brackets.",
@@ -180,7 +136,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
         weight: Suspect(&[WrongResult]),
         patterns: &["def _function_(_parameter_): ___"],
         guard: parameter_ignored,
-        mistake: "{_function_} never uses {_parameter_}, so its answer cannot depend on it.",
+        mistake: "{_function_} never uses {_parameter_}, so the value that it is given makes no difference.",
         misconception: "A function should work from its parameters, so that it is right for any values.",
         hint: "Find the place where {_parameter_} should be used.",
         wrong: "def area(width, height):\n    return width * width\n",
@@ -191,12 +147,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
         title: "The default value is shared between calls",
         weight: Advice(&[WrongResult]),
         patterns: &["def ___(_parameter_=[]): ___", "def ___(_parameter_={}): ___"],
-        guard: |site| {
-            Some(
-                site.get("_parameter_")?.reads().any(Look::is_mutated)
-                    && site.get("_parameter_")?.bindings().count() == 1,
-            )
-        },
+        guard: mutable_default,
         mistake: "The function changes the default value of {_parameter_}, so the next call starts with \
             what this one left.",
         misconception: "A default value is made once, when the function is defined, and not on each call.",
@@ -217,6 +168,18 @@ pub(super) const MISTAKES: &[Mistake] = &[
         wrong: "def is_adult(age):\n    if age < 18:\n        return 'False'\n    return True\n",
         repaired: "def is_adult(age):\n    if age < 18:\n        return False\n    return True\n",
     },
+    Mistake {
+        name: "error_not_raised",
+        title: "The error is not raised",
+        weight: Certain,
+        patterns: &["_error_()"],
+        guard: error_not_raised,
+        mistake: "This makes an error, but does not raise it, so the program carries on.",
+        misconception: "An error stops the program only when it follows `raise`.",
+        hint: "Put `raise` in front of {_error_}.",
+        wrong: "def check(age):\n    if age < 0:\n        ValueError('too young')\n",
+        repaired: "def check(age):\n    if age < 0:\n        raise ValueError('too young')\n",
+    },
 ];
 
 fn none_used_as_value(site: Site<'_>) -> Option<bool> {
@@ -228,66 +191,32 @@ fn none_used_as_value(site: Site<'_>) -> Option<bool> {
     Some(gives_none && !is_within(site.root, Kind::Expr) && !is_within(site.root, Kind::Lambda))
 }
 
-fn recursive_result_dropped(site: Site<'_>) -> Option<bool> {
-    let def = site.get("_function_")?.definition().filter(|def| site.root.function() == Some(*def))?;
-    Some(is_within(site.root, Kind::Expr) && site.root.statement()?.ends_function() && def.returns_value())
+fn function_not_called(site: Site<'_>) -> Option<bool> {
+    let is_idle = is_within(site.root, Kind::Expr) && !site.root.is_probed() && !site.is_in_notebook();
+    Some((is_idle || site.root.is_condition()) && site.root.definition().is_some())
 }
 
-fn no_base_case(site: Site<'_>) -> Option<bool> {
-    let def = site.get("_function_")?.definition().filter(|def| site.root.function() == Some(*def))?;
-    let may_stop = |node: Node<'_>| {
-        node.kind().is_loop()
-            || node.kind().is_comprehension()
-            || matches!(
-                node.kind(),
-                Kind::If
-                    | Kind::IfExp
-                    | Kind::BoolOp
-                    | Kind::Try
-                    | Kind::Match
-                    | Kind::With
-                    | Kind::Lambda
-                    | Kind::Raise
-                    | Kind::Assert
-            )
-            || node.is(Kind::Return) && node.is_before(site.root) && !node.contains(site.root)
+fn mutable_default(site: Site<'_>) -> Option<bool> {
+    let parameter = site.get("_parameter_").filter(|parameter| parameter.bindings().len() == 1)?;
+    // A recursive function remembers its answers in this way on purpose.
+    let is_memo = parameter.child(Field::Default)?.is(Kind::Dict)
+        && site.root.descendants().any(Look::is_recursive_call);
+    let is_changed_later = |read: Node<'_>| {
+        let attribute = read.parent()?.child(Field::Targets).filter(|target| target.is(Kind::Attribute))?;
+        Some(
+            read.class()?
+                .find_all(Kind::Attribute)
+                .any(|other| other.symbol() == attribute.symbol() && other.is_mutated()),
+        )
     };
-    let may_exit = |call: Node<'_>| {
-        call.child(Field::Func).is_none_or(|other| {
-            !other.is_same(def) && (other.bindings().next().is_some() || other.is_named("exit quit next"))
-        })
-    };
-    let is_caught = def.tree().has_kind(Kind::Try) || def.tree().has_kind(Kind::With);
-    Some(
-        !def.descendants().any(may_stop)
-            && !is_generator(def)
-            && !is_caught
-            && !def.find_all(Kind::Call).any(may_exit)
-            && def.child(Field::Args).is_some(),
-    )
-}
-
-fn recursion_on_same_input(site: Site<'_>) -> Option<bool> {
-    let def = site.get("_function_")?.definition().filter(|def| site.root.function() == Some(*def))?;
-    let is_unchanged = |(given, parameter): (Node<'_>, Node<'_>)| {
-        given.is_same(parameter)
-            && given.bindings().count() == 1
-            && given.reads().all(|read| {
-                site.root.contains(read) || !read.is_mutated() && !is_within(read, Kind::Attribute)
-            })
-    };
-    let (given, parameters) = (site.root.list(Field::Args), def.list(Field::Args));
-    Some(
-        given.clone().count() == parameters.clone().count()
-            && given.zip(parameters).all(is_unchanged)
-            && def.find_all(Kind::Call).all(|call| call == site.root || call.calls("len print")),
-    )
+    Some(!is_memo && parameter.reads().any(|read| read.is_mutated() || is_changed_later(read) == Some(true)))
 }
 
 fn method_not_called(site: Site<'_>) -> Option<bool> {
     let owner = site.get("__owner__")?;
-    let is_compared =
-        site.root.parent()?.as_comparison().is_some_and(|(_, _, other)| other.as_text().is_some());
+    let is_compared = site.root.parent()?.as_comparison().is_some_and(|(_, _, other)| {
+        other.as_text().is_some() || other.is(Kind::Attribute) && other.symbol() == site.root.symbol()
+    });
     let is_statement = is_within(site.root, Kind::Expr);
     let is_stored_back =
         site.root.parent()?.child(Field::Targets).is_some_and(|target| target.same_code(owner));
@@ -300,7 +229,13 @@ fn method_not_called(site: Site<'_>) -> Option<bool> {
     let of_list =
         || site.is_one_of("_method_", "sort reverse pop clear copy") && site.is_probably(owner, "list");
     let of_file = || is_statement && site.is_one_of("_method_", "close");
-    Some(is_used && site.root.access() == Access::Load && (of_text() || of_list() || of_file()))
+    let of_own_class =
+        || (is_statement || site.root.is_condition()) && is_own_method(site.root) && !site.root.is_probed();
+    Some(
+        is_used
+            && site.root.access() == Access::Load
+            && (of_text() || of_list() || of_file() || of_own_class()),
+    )
 }
 
 fn parameter_overwritten(site: Site<'_>) -> Option<bool> {
@@ -319,8 +254,24 @@ fn parameter_ignored(site: Site<'_>) -> Option<bool> {
     let parameter = site.get("_parameter_")?;
     Some(
         parameter.reads().next().is_none()
-            && parameter.bindings().count() == 1
+            && parameter.bindings().len() == 1
             && !parameter.is_named("self cls _")
             && !is_stub(site.root),
     )
+}
+
+fn error_not_raised(site: Site<'_>) -> Option<bool> {
+    let errors = "Exception ValueError TypeError KeyError IndexError ZeroDivisionError RuntimeError";
+    Some(is_within(site.root, Kind::Expr) && site.root.called_builtin().is_some() && site.root.calls(errors))
+}
+
+/// Whether an attribute of `self` is a plain method of its class, and nothing else has that name.
+fn is_own_method(attribute: Node<'_>) -> bool {
+    let is_namesake = |node: &Node<'_>| node.symbol() == attribute.symbol();
+    let is_method = |def: Node<'_>| def.kind().is_def() && def.child(Field::Decorators).is_none();
+    let mut namesakes = attribute.tree().root().descendants().filter(is_namesake);
+    attribute.owner().is_some_and(|owner| owner.is_named("self"))
+        && attribute.class().is_some_and(|class| class.children().filter(is_namesake).any(is_method))
+        && namesakes
+            .all(|other| is_method(other) || other.is(Kind::Attribute) && other.access() == Access::Load)
 }

@@ -128,7 +128,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
         title: "The first item is never looked at",
         weight: Suspect(&[WrongResult]),
         patterns: &["_items_[_i_]"],
-        guard: |site| Some(positions_of(site)?.first == Some(1) && is_only_lookup(site)?),
+        guard: loop_misses_first_item,
         mistake: "The loop starts at position 1, so {code} never reaches the first item.",
         misconception: "The first item is at position 0.",
         hint: "Start the range at 0.",
@@ -208,6 +208,11 @@ fn item_used_as_index(site: Site<'_>) -> Option<bool> {
     let is_sequence =
         site.type_of(items).members().iter().all(|one| ["list", "tuple", "str"].contains(&one.name()));
     Some(item.own_loop()?.child(Field::Iter)?.is_same(items) && is_sequence)
+}
+
+fn loop_misses_first_item(site: Site<'_>) -> Option<bool> {
+    let may_have_heading = site.get("_items_")?.resolved().calls("readlines splitlines split list");
+    Some(positions_of(site)?.first == Some(1) && is_only_lookup(site)? && !may_have_heading)
 }
 
 fn previous_item_wraps(site: Site<'_>) -> Option<bool> {

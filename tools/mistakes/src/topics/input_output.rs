@@ -18,7 +18,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "input_used_as_number",
         title: "Text is used as a number",
-        weight: Suspect(&[WrongResult]),
+        weight: Suspect(&[WrongOnNumerals]),
         patterns: &["__a__ + __b__", "__a__ * __b__", "__a__ < __b__", "__a__ > __b__"],
         guard: input_used_as_number,
         mistake: "{__a__} is text from `input`, so {code} works on text and not on numbers.",
@@ -34,13 +34,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
         weight: Certain,
         patterns: &["int(input)", "float(input)", "input._method_()"],
         guard: |site| {
-            Some(
-                site.root
-                    .find_all(Kind::Name)
-                    .all(|name| name.bindings().next().is_none() || !name.is_named("input"))
-                    && (site.get("_method_").is_none()
-                        || site.is_one_of("_method_", "split strip lower upper")),
-            )
+            Some(site.get("_method_").is_none_or(|method| method.is_named("split strip lower upper")))
         },
         mistake: "Here `input` has no brackets, so nothing is read.",
         misconception: "A function runs only when round brackets follow its name.",
@@ -73,6 +67,18 @@ pub(super) const MISTAKES: &[Mistake] = &[
         repaired: "age = input()\nage = int(age)\nprint(age * 2)\n",
     },
     Mistake {
+        name: "decimal_comma",
+        title: "A decimal number needs a point",
+        weight: Advice(&[WrongResult, Crash("type_error")]),
+        patterns: &["___ * __whole__, __fraction__", "___ / __whole__, __fraction__"],
+        guard: decimal_comma,
+        mistake: "The comma makes {code} two separate values.",
+        misconception: "Python writes a decimal number with a point. A comma separates values.",
+        hint: "Write `{__whole__}.{__fraction__}`.",
+        wrong: "def half(n):\n    return n * 0,5\n",
+        repaired: "def half(n):\n    return n * 0.5\n",
+    },
+    Mistake {
         name: "print_result_stored",
         title: "print gives back None",
         weight: Advice(&[WrongResult, GivesNone, Crash("type_error")]),
@@ -99,7 +105,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "total_printed_in_loop",
         title: "The total is printed on every pass",
-        weight: Suspect(&[WrongOutput]),
+        weight: Suspect(&[ExtraOutput]),
         patterns: &["print(_total_)"],
         guard: total_printed_in_loop,
         mistake: "This `print` is inside the loop, so it shows {_total_} on every pass, before it is \
@@ -113,8 +119,14 @@ pub(super) const MISTAKES: &[Mistake] = &[
 
 fn input_compared_with_number(site: Site<'_>) -> Option<bool> {
     let (text, number) = (site.get("__text__")?, site.get("__number__")?);
+    // `choice == '1' or choice == 1` is only needlessly careful.
+    let tries_text = |test: Node<'_>| {
+        test.as_comparison()
+            .is_some_and(|(left, _, right)| left.is_same(text) && right.as_text() == Some(number.text()))
+    };
     Some(
         is_typed_in(text)
+            && !site.root.parent()?.children().any(tries_text)
             && (number.as_int().is_some() || site.is_a(number, "number"))
             && site.root.as_comparison().is_some(),
     )
@@ -155,19 +167,21 @@ fn total_printed_in_loop(site: Site<'_>) -> Option<bool> {
     let is_built = total.mentions().any(|other| looping.contains(other) && other.accumulates());
     Some(
         is_built
+            // Text that grows on every pass is how shapes are printed.
+            && !site.is_a(total, "str")
             && total.bindings().next()?.is_before(looping)
             && total.reads().all(|read| looping.contains(read)),
     )
 }
 
-/// Whether it is a call of `input`, or a variable that holds nothing else.
-fn is_typed_in(node: Node<'_>) -> bool {
-    let is_input = |value: Node<'_>| {
-        value.child(Field::Func).is_some_and(|function| {
-            function.as_name() == Some("input") && function.bindings().next().is_none()
-        })
-    };
-    is_input(node)
-        || node.bindings().next().is_some()
-            && node.bindings().all(|set| assigned_value(set).is_some_and(is_input))
+fn decimal_comma(site: Site<'_>) -> Option<bool> {
+    let (whole, fraction) = (site.get("__whole__")?, site.get("__fraction__")?);
+    let are_digits = [whole, fraction].iter().all(|part| matches!(part.literal(), Some(Literal::Int(_))));
+    Some(
+        are_digits
+            && whole.span().end + 1 == fraction.span().start
+            && !site.root.text().starts_with('(')
+            && !is_within(site.root, Kind::Subscript)
+            && site.root.children().count() == 2,
+    )
 }

@@ -55,16 +55,40 @@ pub(super) const MISTAKES: &[Mistake] = &[
         repaired: "for n in range(10, 0, -1):\n    print(n)\n",
     },
     Mistake {
+        name: "range_without_step",
+        title: "This range may be empty",
+        weight: Suspect(&[WrongResult]),
+        patterns: &["range(_start_, __stop__)"],
+        guard: range_without_step,
+        mistake: "{code} counts upwards, so it is empty when {_start_} is above {__stop__}.",
+        misconception: "`range` counts upwards unless it is given a negative step.",
+        hint: "To count down, add a step: `range({_start_}, {__stop__}, -1)`.",
+        wrong: "def count_down(n):\n    for i in range(n, 0):\n        print(i)\n",
+        repaired: "def count_down(n):\n    for i in range(n, 0, -1):\n        print(i)\n",
+    },
+    Mistake {
+        name: "range_stops_short",
+        title: "The last number is left out",
+        weight: Suspect(&[LacksGivenNumber]),
+        patterns: &["for _number_ in range(_stop_): ___"],
+        guard: range_stops_short,
+        mistake: "This loop stops just before {_stop_}, so {_stop_} itself is left out.",
+        misconception: "`range` never includes its end value.",
+        hint: "To include it, end the range at `{_stop_} + 1`.",
+        wrong: "def sum_to(n):\n    total = 0\n    for i in range(1, n):\n        total += i\n    return total\n",
+        repaired: "def sum_to(n):\n    total = 0\n    for i in range(1, n + 1):\n        total += i\n    return total\n",
+    },
+    Mistake {
         name: "removing_while_looping",
         title: "The list shrinks during the loop",
         weight: Advice(&[WrongResult, Crash("index_error"), Crash("value_error")]),
-        patterns: &["_items_.remove(___)", "_items_.pop()", "del _items_[___]"],
-        guard: |site| Some(changes_own_source(site)? && !site.is_a(site.get("_items_")?, "dict")),
-        mistake: "This takes items out of {_items_} while a `for` loop is going through it, so the loop \
+        patterns: &["__items__.remove(___)", "__items__.pop()", "del __items__[___]"],
+        guard: |site| Some(changes_own_source(site)? && !site.is_a(site.get("__items__")?, "dict")),
+        mistake: "This takes items out of {__items__} while a `for` loop is going through it, so the loop \
             skips some.",
         misconception: "A loop walks by position. When an item is removed, the next one slides into its \
             place and is missed.",
-        hint: "Build a new list of the items to keep, or loop over a copy: `{_items_}[:]`.",
+        hint: "Build a new list of the items to keep, or loop over a copy: `{__items__}[:]`.",
         wrong: "marks = [0, 0, 7]\nfor mark in marks:\n    if mark == 0:\n        marks.remove(mark)\n",
         repaired: "marks = [0, 0, 7]\nfor mark in marks[:]:\n    if mark == 0:\n        marks.remove(mark)\n",
     },
@@ -72,9 +96,9 @@ pub(super) const MISTAKES: &[Mistake] = &[
         name: "adding_while_looping",
         title: "The list grows during the loop",
         weight: Suspect(&[Endless, WrongResult]),
-        patterns: &["_items_.append(___)", "_items_.insert(___)", "_items_.extend(___)"],
-        guard: changes_own_source,
-        mistake: "This adds to {_items_} while a `for` loop is going through it, so the loop meets the new \
+        patterns: &["__items__.append(___)", "__items__.insert(___)", "__items__.extend(___)"],
+        guard: adding_while_looping,
+        mistake: "This adds to {__items__} while a `for` loop is going through it, so the loop meets the new \
             items too.",
         misconception: "A loop sees changes to its list at once, and may never reach the end of one that \
             keeps growing.",
@@ -175,6 +199,23 @@ pub(super) const MISTAKES: &[Mistake] = &[
         repaired: "n = 3\nwhile n > 0:\n    print(n)\n    n -= 1\n",
     },
     Mistake {
+        name: "while_moves_away",
+        title: "The loop moves away from its end",
+        weight: Suspect(&[Endless, Crash("index_error")]),
+        patterns: &[
+            "_count_ += __step__",
+            "_count_ -= __step__",
+            "_count_ = _count_ + __step__",
+            "_count_ = _count_ - __step__",
+        ],
+        guard: while_moves_away,
+        mistake: "This moves {_count_} the wrong way, so the condition of the `while` stays true.",
+        misconception: "Every pass of a `while` loop must bring it closer to stopping.",
+        hint: "Check whether {_count_} should go up or down.",
+        wrong: "n = 3\nwhile n > 0:\n    print(n)\n    n += 1\n",
+        repaired: "n = 3\nwhile n > 0:\n    print(n)\n    n -= 1\n",
+    },
+    Mistake {
         name: "while_advances_sometimes",
         title: "The loop does not always move on",
         weight: Suspect(&[Endless]),
@@ -191,23 +232,21 @@ pub(super) const MISTAKES: &[Mistake] = &[
 
 fn return_inside_loop(site: Site<'_>) -> Option<bool> {
     let looping = site.root.direct_loop()?;
+    // A variable from before the loop that it tests or builds on, such as the best so far.
+    let is_carried = |name: Node<'_>| {
+        name.bindings().any(|start| start.is_before(looping))
+            && (name.statement().and_then(Look::direct_loop).is_none()
+                || name.reads().any(|read| looping.contains(read) && !site.root.contains(read)))
+    };
     let does_work = |earlier: Node<'_>| match earlier.kind() {
         Kind::Return => true,
-        Kind::Name => {
-            earlier.accumulates()
-                || earlier.bindings().any(|start| start.is_before(looping))
-                    && earlier.access() == Access::Store
-        }
-        _ => false,
+        Kind::Name if earlier.own_loop() == Some(looping) => false,
+        Kind::Name => earlier.accumulates() || earlier.access() == Access::Store && is_carried(earlier),
+        kind => kind == Kind::Subscript && earlier.access() == Access::Store,
     };
     let mut earlier =
         looping.list(Field::Body).take_while(|one| *one != site.root).flat_map(Node::descendants);
-    Some(
-        !is_forever(looping)
-            && !has_jump(looping, Kind::Continue)
-            && !has_jump(looping, Kind::Break)
-            && earlier.any(does_work),
-    )
+    Some(is_meant_to_repeat(looping) && earlier.any(does_work))
 }
 
 fn decides_on_first_item(site: Site<'_>) -> Option<bool> {
@@ -215,12 +254,7 @@ fn decides_on_first_item(site: Site<'_>) -> Option<bool> {
         site.root.parent().filter(|branch| branch.is(Kind::If) && site.root.field() == Field::OrElse)?;
     let first = std::iter::successors(Some(last), |link| link.parent().filter(|_| link.is_elif())).last()?;
     let looping = first.direct_loop()?;
-    Some(
-        leaves(first)
-            && !is_forever(looping)
-            && !has_jump(looping, Kind::Continue)
-            && !has_jump(looping, Kind::Break),
-    )
+    Some(leaves(first) && is_meant_to_repeat(looping))
 }
 
 fn range_counts_down(site: Site<'_>) -> Option<bool> {
@@ -231,6 +265,19 @@ fn range_counts_down(site: Site<'_>) -> Option<bool> {
             start > stop
         });
     Some(descends && site.root.field() == Field::Iter && site.root.list(Field::Args).count() == 2)
+}
+
+fn adding_while_looping(site: Site<'_>) -> Option<bool> {
+    let items = site.get("__items__")?;
+    // A list of things to visit is meant to grow, by the items that it does not have yet.
+    let asks_if_new = |outer: Node<'_>| {
+        let test = outer.child(Field::Test).and_then(Node::as_comparison);
+        test.is_some_and(|(_, op, searched)| op == Op::NotIn && searched.is_same(items))
+    };
+    Some(
+        changes_own_source(site)?
+            && !(site.root.loops().count() > 1 && site.root.ancestors().any(asks_if_new)),
+    )
 }
 
 fn loop_variable_replaced(site: Site<'_>) -> Option<bool> {
@@ -319,9 +366,44 @@ fn while_advances_sometimes(site: Site<'_>) -> Option<bool> {
     Some(steps.peek().is_some() && steps.all(is_optional))
 }
 
-/// Whether `_items_` changes in a loop over it that then carries on.
+fn range_without_step(site: Site<'_>) -> Option<bool> {
+    let ends_low = matches!(site.get("__stop__")?.as_int(), Some(-1..=1));
+    Some(ends_low && site.root.list(Field::Args).count() == 2 && site.get("_start_")?.as_length().is_none())
+}
+
+fn range_stops_short(site: Site<'_>) -> Option<bool> {
+    let (number, stop) = (site.get("_number_")?, site.get("_stop_")?);
+    let is_collected = |read: Node<'_>| {
+        read.statement().and_then(|update| update.children().next()).is_some_and(Look::accumulates)
+    };
+    Some(
+        stop.following().next().is_none()
+            && stop.parent()?.list(Field::Args).count() <= 2
+            && number.reads().any(is_collected),
+    )
+}
+
+fn while_moves_away(site: Site<'_>) -> Option<bool> {
+    let (count, looping) = (site.get("_count_")?, site.root.direct_loop()?);
+    let (left, op, limit) = looping.child(Field::Test)?.as_comparison()?;
+    let goes_up =
+        site.get("__step__").filter(|step| step.as_number() > Some(0.0))?.parent()?.op() == Some(Op::Add);
+    let stays_true = if goes_up { matches!(op, Op::Gt | Op::GtE) } else { matches!(op, Op::Lt | Op::LtE) };
+    let is_only_change = count.bindings().filter(|set| looping.contains(*set)).count() == 1;
+    let is_limit_fixed = !limit.find_all(Kind::Name).any(|name| name.may_change_in(looping));
+    Some(left.is_same(count) && stays_true && is_only_change && is_limit_fixed)
+}
+
+/// Whether nothing else could bring a loop's next pass: no jump, and no recursion that makes a
+/// `while` serve as an `if`.
+fn is_meant_to_repeat(looping: Node<'_>) -> bool {
+    let recurses = looping.is(Kind::While) && looping.descendants().any(Look::is_recursive_call);
+    !recurses && !is_forever(looping) && !has_jump(looping, Kind::Continue) && !has_jump(looping, Kind::Break)
+}
+
+/// Whether `__items__` changes in a loop over it that then carries on.
 fn changes_own_source(site: Site<'_>) -> Option<bool> {
-    let items = site.get("_items_")?;
+    let items = site.get("__items__")?;
     let looping =
         site.root.loops().find(|each| each.looped_over().is_some_and(|source| source.is_same(items)))?;
     Some(!site.root.is_followed_by_exit(looping) && !items.is_set_in(looping))

@@ -159,8 +159,8 @@ fn alias_instead_of_copy(site: Site<'_>) -> Option<bool> {
             && other.reads().any(|read| site.root.is_before(read) && read != items)
     };
     Some(
-        copy.bindings().count() == 1
-            && items.bindings().count() == 1
+        copy.bindings().len() == 1
+            && items.bindings().len() == 1
             && (diverge(copy, items) || diverge(items, copy)),
     )
 }

@@ -1,4 +1,4 @@
-//! The library: a file for each topic.
+//! The library: a file or two for each topic.
 
 mod accumulation;
 mod classes;
@@ -12,33 +12,42 @@ mod input_output;
 mod iteration;
 mod lists;
 mod plotting;
+mod recursion;
 mod strings;
 
 use crate::mistake::Mistake;
 
-pub(crate) const TOPICS: &[(&str, &[Mistake])] = &[
-    ("iteration", iteration::MISTAKES),
-    ("indexing", indexing::MISTAKES),
-    ("accumulation", accumulation::MISTAKES),
-    ("filtering", filtering::MISTAKES),
-    ("conditions", conditions::MISTAKES),
-    ("functions", functions::MISTAKES),
-    ("classes", classes::MISTAKES),
-    ("lists", lists::MISTAKES),
-    ("dictionaries", dictionaries::MISTAKES),
-    ("strings", strings::MISTAKES),
-    ("input_output", input_output::MISTAKES),
-    ("files", files::MISTAKES),
-    ("plotting", plotting::MISTAKES),
+pub(crate) const TOPICS: &[(&str, &[&[Mistake]])] = &[
+    ("iteration", &[iteration::MISTAKES]),
+    ("indexing", &[indexing::MISTAKES]),
+    ("accumulation", &[accumulation::MISTAKES]),
+    ("filtering", &[filtering::MISTAKES]),
+    ("conditions", &[conditions::MISTAKES]),
+    ("functions", &[functions::MISTAKES, recursion::MISTAKES]),
+    ("classes", &[classes::MISTAKES]),
+    ("lists", &[lists::MISTAKES]),
+    ("dictionaries", &[dictionaries::MISTAKES]),
+    ("strings", &[strings::MISTAKES]),
+    ("input_output", &[input_output::MISTAKES]),
+    ("files", &[files::MISTAKES]),
+    ("plotting", &[plotting::MISTAKES]),
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Mistake> {
-    TOPICS.iter().flat_map(|(_, mistakes)| *mistakes)
+    chosen(|_| true)
+}
+
+pub(crate) fn chosen(is_chosen: impl Fn(&str) -> bool) -> impl Iterator<Item = &'static Mistake> {
+    TOPICS
+        .iter()
+        .filter(move |(topic, _)| is_chosen(topic))
+        .flat_map(|(_, files)| files.iter().copied().flatten())
 }
 
 /// What every topic's file uses.
 mod vocabulary {
     pub(super) use pedalier_source::{Access, Field, Kind, Literal, Node, Op};
+    pub(super) use pedalier_tifa::Type;
     pub(super) use pedalier_tifa::shape::*;
 
     pub(super) use crate::failures::Symptom::*;

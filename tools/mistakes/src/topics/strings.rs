@@ -7,11 +7,11 @@ pub(super) const MISTAKES: &[Mistake] = &[
         name: "string_result_dropped",
         title: "The new string is thrown away",
         weight: Certain,
-        patterns: &["_text_._method_()"],
+        patterns: &["__text__._method_()"],
         guard: string_result_dropped,
-        mistake: "{code} makes a new string, and nothing keeps it. {_text_} stays as it was.",
+        mistake: "{code} makes a new string, and nothing keeps it. The old one stays as it was.",
         misconception: "A string never changes. Its methods give back a changed copy.",
-        hint: "Store the result: `{_text_} = {code}`.",
+        hint: "Store the result with `=`, or give it back with `return`.",
         wrong: "def shout(word):\n    word.upper()\n    return word\n",
         repaired: "def shout(word):\n    word = word.upper()\n    return word\n",
     },
@@ -26,6 +26,18 @@ pub(super) const MISTAKES: &[Mistake] = &[
         hint: "Write {__text__} all in the same case.",
         wrong: "if input().lower() == 'Yes':\n    print('ok')\n",
         repaired: "if input().lower() == 'yes':\n    print('ok')\n",
+    },
+    Mistake {
+        name: "text_compared_with_number",
+        title: "Text is compared with a number",
+        weight: Suspect(&[WrongResult, GivesNone]),
+        patterns: &["__value__ == __other__", "__value__ != __other__"],
+        guard: text_compared_with_number,
+        mistake: "{__value__} never equals {__other__}, because one is text and the other is a number.",
+        misconception: "`'5'` is not the same as `5`, and a position is not the item at that position.",
+        hint: "Make sure that both sides are text, or that both are numbers.",
+        wrong: "code = '123'\nfor digit in code:\n    if digit == 1:\n        print('one')\n",
+        repaired: "code = '123'\nfor digit in code:\n    if digit == '1':\n        print('one')\n",
     },
     Mistake {
         name: "missing_f_prefix",
@@ -86,7 +98,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
 ];
 
 fn string_result_dropped(site: Site<'_>) -> Option<bool> {
-    let text = site.get("_text_")?;
+    let text = site.get("__text__")?;
     Some(site.is_discarded() && site.is_one_of("_method_", TEXT_METHODS) && site.is_probably(text, "str"))
 }
 
@@ -119,4 +131,15 @@ fn variable_in_quotes(site: Site<'_>) -> Option<bool> {
             && name.access() == Access::Store
     };
     Some(region.descendants().any(is_unused))
+}
+
+fn text_compared_with_number(site: Site<'_>) -> Option<bool> {
+    let (value, other) =
+        (site.get("__value__")?, site.get("__other__").filter(|other| other.is_plain_value())?);
+    let clashes = match other.as_text() {
+        Some(_) => site.is_a(value, "number"),
+        None => other.as_number().is_some() && site.is_a(value, "str"),
+    };
+    // A parameter may have other types than the tests give it.
+    Some(clashes && !value.is_parameter() && !is_typed_in(value) && site.root.as_comparison().is_some())
 }

@@ -1,18 +1,23 @@
 //! Advice becomes a hint on the failed tests that it explains, and on no others.
 
-use pedalier_core::{Basis, Report, Stage, Submission, Verdict};
+use pedalier_core::{Basis, Report, Stage, Submission, Tool, Verdict};
 use pedalier_mistakes::Mistakes;
-use pedalier_sandbox::UnitTest;
+use pedalier_sandbox::{OutputTest, UnitTest};
 
 use crate::{pipeline, shown};
 
-fn grade(tests: UnitTest, code: &str) -> Report {
+fn grade(tests: impl Tool, code: &str) -> Report {
     pipeline(vec![Box::new(Mistakes::all()), Box::new(tests)]).unwrap().run(Submission::from_code(code))
 }
 
 fn cause(report: &Report) -> Option<String> {
     let failure = report.feedback().iter().find(|one| one.basis == Basis::Test).expect("a test fails");
-    failure.hints.items().iter().map(ToString::to_string).find(|hint| hint.starts_with("Look at line"))
+    failure
+        .hints
+        .items()
+        .iter()
+        .map(ToString::to_string)
+        .find(|hint| hint.starts_with("Look at line") || hint.starts_with("One possible cause is on line"))
 }
 
 #[test]
@@ -41,6 +46,83 @@ fn a_failure_gets_the_cause_that_fits_its_symptoms() {
         assert_eq!(cause.is_some(), words.is_some(), "{code}: {cause:?}");
         assert!(words.is_none_or(|words| cause.as_ref().unwrap().contains(words)), "{cause:?}");
     }
+}
+
+/// A program, a call that fails, what it should give, and the line of its cause if that can be told.
+#[rustfmt::skip]
+const CAUSES: &[(&str, &str, &str, Option<u32>)] = &[
+    ("def f(n):\n    t = 0\n    for i in range(n):\n        t += i\n    return t", "f(4)", "10", Some(3)),
+    ("def f(n):\n    t = 0\n    for i in range(n):\n        t += i\n    return t", "f(4)", "14", None),
+    ("def f(n):\n    if n == 0:\n        return\n    return n + f(n - 1)", "f(2)", "3", Some(3)),
+    ("def f(n):\n    if n < 1:\n        return 0\n    return f(n + 1)", "f(2)", "0", Some(4)),
+    ("def f(n):\n    i = 0\n    while i < n:\n        i = i - 1\n    return i", "f(2)", "2", Some(4)),
+    ("def f(n):\n    i = 0\n    while i < n:\n        i = 0\n        i += 1\n    return 1", "f(2)", "1", Some(4)),
+    ("def f(xs):\n    ys = []\n    for x in xs:\n        if x == [1]:\n            f(x)\n        ys.append(x)\n    return ys", "f([[1]])", "[1]", Some(5)),
+    ("def note(xs):\n    xs.append(1)\ndef f(n):\n    note([n])\n    m = n", "f(1)", "2", Some(3)),
+    ("def half(n):\n    print(n)\ndef f(n):\n    return half(n) + 1", "f(1)", "2", Some(2)),
+    ("def f(path):\n    for line in open(path):\n        if line:\n            return line", "print('a', file=open('t', 'w'), flush=True); f('t')", "'a'", Some(4)),
+    ("def f(path):\n    for line in open(path):\n        if line:\n            return line", "print('a', file=open('t', 'w'), flush=True); f('t')", "'b\\n'", None),
+    ("def f(text):\n    rows = text.splitlines()\n    return [rows[i] for i in range(1, len(rows))]", "f('a')", "[1]", None),
+    (SHELF, "s = Shelf(); s.tidy(); s.books", "[]", Some(6)),
+    (SHELF, "s = Shelf()\ns.tidy()\nlen(s.books)", "0", Some(6)),
+    (SHELF, "s = Shelf(); s.books", "[]", None),
+    (SHELF, "s = Shelf(); s.show(); s.size()", "9", Some(9)),
+];
+
+const SHELF: &str = "\
+class Shelf:
+    def __init__(self):
+        self.books = ['a', 'b']
+    def tidy(self):
+        for book in self.books:
+            self.books.remove(book)
+    def show(self):
+        self.shown = True
+    def size(self):
+        self.known = len(self.books)
+";
+
+#[test]
+fn the_cause_is_sought_where_the_symptom_can_come_from() {
+    for (code, call, expect, line) in CAUSES {
+        let report = grade(UnitTest::new().case(*call, *expect), code);
+        let cause = cause(&report);
+        assert_eq!(cause.is_some(), line.is_some(), "{code}\n{call}: {cause:?}");
+        assert!(
+            line.is_none_or(|line| cause.as_ref().unwrap().contains(&format!("line {line}."))),
+            "{cause:?}"
+        );
+    }
+}
+
+#[test]
+fn a_guess_is_worded_as_one() {
+    let guess = cause(&grade(UnitTest::new().case("f(18)", "True"), "def f(age):\n    return age > 18"));
+    assert!(guess.unwrap().starts_with("One possible cause"));
+}
+
+#[test]
+fn what_was_typed_and_printed_narrows_the_cause() {
+    let joins = "a = input()\nb = input()\nprint(a + b)";
+    let adds = "t = 0\nfor n in [3, 4]:\n    t += n\n    print(t)";
+    for (code, typed, expect, is_explained) in [
+        (joins, &["3", "4"][..], "7", true),
+        (joins, &["Ada", "King"], "Ada King", false),
+        (adds, &[], "7", true),
+        (adds, &[], "3\n7\nDone", false),
+    ] {
+        let test = OutputTest::new().case(typed.iter().copied(), expect);
+        assert_eq!(cause(&grade(test, code)).is_some(), is_explained, "{code}: {expect}");
+    }
+}
+
+#[test]
+fn a_certain_mistake_does_not_hide_a_failure_elsewhere() {
+    let code = "def f(xs):\n    return xs.sort()\ndef g():\n    return 1\nclass C:\n    def _str_(self):\n        return ''";
+    let first = |call: &str| grade(UnitTest::new().case(call, "2"), code).ranked()[0].label.to_string();
+    assert_eq!(first("f([1])"), "none_returned");
+    assert_eq!(first("str(C())"), "misspelt_special_method");
+    assert_eq!(first("g()"), "wrong_result");
 }
 
 const SKIPS: &str = "def f(xs):\n    for x in xs:\n        xs.remove(x)\n    return xs\n\

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use pedalier_core::{Category, Submission, Verdict};
+use pedalier_core::{Category, PipelineBuilder, Submission, Verdict};
 use pedalier_mistakes::{MAX_FINDINGS_PER_MISTAKE, Mistakes, labels};
+use pedalier_source::Source;
+use pedalier_tifa::Tifa;
 
 use crate::{check, pipeline, shown};
 
@@ -61,4 +63,43 @@ fn topics_can_be_chosen() {
 fn a_repeated_mistake_is_reported_a_few_times() {
     let code = "a = input()\n".to_owned() + &"if a == 'x' or 'y':\n    print(a)\n".repeat(50);
     assert_eq!(shown(&check(&code)).len(), MAX_FINDINGS_PER_MISTAKE);
+}
+
+/// Other forms of a mistake than its entry shows.
+#[rustfmt::skip]
+const VARIANTS: &[(&str, &str)] = &[
+    ("branch_never_reached", "def f(n):\n    if n % 3 == 0:\n        print(1)\n    elif n % 3 == 0 and n % 5 == 0:\n        print(2)"),
+    ("branch_never_reached", "def f(n):\n    if n % 3 == 0:\n        return 1\n    if n % 15 == 0:\n        return 2"),
+    ("branch_never_reached", "def f(n):\n    if n < 25.0:\n        return 1\n    elif n < 18.5:\n        return 2"),
+    ("or_without_comparison", "def f(c):\n    return c == 'a' or 'e'"),
+    ("string_result_dropped", "def f(s):\n    s.strip().lower()\n    return s"),
+    ("call_result_dropped", "def f(s):\n    s.split()\n    return s"),
+    ("calculation_not_stored", "def f(n):\n    if n:\n        n * f(n - 1)"),
+    ("total_reset_in_loop", "def f(ws):\n    for w in ws:\n        d = {}\n        d[w] = 1\n    return d"),
+    ("return_inside_loop", "def f(ws, d):\n    for w in ws:\n        d[w] = 1\n        return d"),
+    ("function_not_called", "def ready():\n    return False\nif ready:\n    print(1)"),
+    ("plus_after_equals", "class C:\n    def up(self):\n        self.n =+ 1"),
+    ("calculation_not_stored", "class C:\n    def up(self):\n        self.n + 1"),
+    ("method_not_called", "class C:\n    def empty(self):\n        return True\n    def f(self):\n        assert not self.empty"),
+    ("none_stored", "class C:\n    def __init__(self):\n        self.xs = []\n    def f(self):\n        self.xs = self.xs.append(1)"),
+    ("mutable_default", "class C:\n    def __init__(self, xs=[]):\n        self.xs = xs\n    def f(self):\n        self.xs.append(1)"),
+];
+
+#[test]
+fn other_forms_of_a_mistake_are_flagged() {
+    for (label, code) in VARIANTS {
+        assert!(shown(&check(code)).contains(label), "{code}");
+    }
+}
+
+#[test]
+fn a_class_of_the_prelude_may_look_like_a_list() {
+    let mut builder = PipelineBuilder::default();
+    builder.settings.prelude = "class Chain:\n    def append(self, n):\n        return self".into();
+    builder.add_tool(Box::new(Source::default()));
+    builder.add_tool(Box::new(Tifa::default()));
+    builder.add_tool(Box::new(Mistakes::all()));
+    let code = "def longer(chain):\n    chain = chain.append(1)\n    return chain";
+    assert_eq!(shown(&check(code)), ["none_stored"]);
+    assert_eq!(shown(&builder.build().unwrap().run(Submission::from_code(code))), [""; 0]);
 }

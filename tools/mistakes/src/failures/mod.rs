@@ -1,0 +1,110 @@
+//! Turns advice into a hint on a failed test whose symptoms it would explain.
+
+mod reach;
+mod symptom;
+
+use pedalier_core::{Basis, Category, Feedback, Part, Priority, Report, message};
+use pedalier_source::{Node, SourceReport, Tree};
+
+pub(crate) use self::symptom::Symptom;
+use self::symptom::Symptom::*;
+use self::symptom::{Failure, Fit};
+use crate::mistake::Weight;
+use crate::topics;
+
+/// TIFA's advice that can explain a failure too.
+const FROM_TIFA: [(&str, &[Symptom]); 4] = [
+    ("unchanging_condition", &[Endless]),
+    ("single_pass_loop", &[WrongResult, GivesNone]),
+    ("iteration_problem", &[WrongResult, Crash("type_error")]),
+    ("action_after_return", &[WrongResult]),
+];
+
+/// Any other cause of a `None` says more than this one.
+const LAST_RESORT: (&str, &[Symptom]) = ("missing_return", &[GivesNone]);
+
+/// A finding that could explain a failure.
+struct Candidate<'t> {
+    finding: Feedback,
+    line: u32,
+    /// The innermost function that it is in.
+    function: Option<Node<'t>>,
+    symptoms: &'static [Symptom],
+    is_suspect: bool,
+}
+
+/// Gives each failed test the one finding that best explains it, if any does.
+pub(crate) fn explain(report: &mut Report) {
+    let Some(tree) = report.tree() else { return };
+    let candidates = candidates(report, &tree);
+    if candidates.is_empty() && !report.feedback().iter().any(is_certain) {
+        return;
+    }
+    let failures: Vec<_> = report.test_failures_mut().map(|failure| Failure::of(failure, &tree)).collect();
+
+    for (feedback, failure) in report.test_failures_mut().zip(&failures) {
+        let fitting = candidates.iter().filter_map(|candidate| Some((failure.fit(candidate)?, candidate)));
+        if let Some((fit, candidate)) = fitting.min_by_key(|(fit, _)| *fit) {
+            candidate.add_as_hint(feedback, fit);
+        }
+    }
+    // A mistake that no failed test gets to must not hide those tests.
+    for finding in report.feedback_mut().iter_mut().filter(|finding| is_certain(finding)) {
+        let function = finding.line().and_then(|line| function_at(&tree, line));
+        if !failures.is_empty() && failures.iter().all(|failure| !failure.reach.includes(function)) {
+            finding.priority = Category::Style.into();
+        }
+    }
+}
+
+/// Whether it is a certain mistake, at the rank that it has by default.
+fn is_certain(finding: &Feedback) -> bool {
+    finding.tool == "mistakes"
+        && finding.category == Category::Mistakes
+        && finding.priority == Priority::Medium
+}
+
+/// The advice in a report that could explain a failure, the most trusted first.
+fn candidates<'t>(report: &Report, tree: &'t Tree) -> Vec<Candidate<'t>> {
+    let advice = topics::all().filter_map(|mistake| match mistake.weight {
+        Weight::Advice(symptoms) => Some((mistake.name, symptoms)),
+        _ => None,
+    });
+    let suspects = topics::all().filter_map(|mistake| match mistake.weight {
+        Weight::Suspect(symptoms) => Some(((mistake.name, symptoms), true)),
+        _ => None,
+    });
+    let kinds =
+        advice.chain(FROM_TIFA).map(|kind| (kind, false)).chain(suspects).chain([(LAST_RESORT, false)]);
+    let mut all = Vec::new();
+    for ((label, symptoms), is_suspect) in kinds {
+        let found = report.feedback().iter().filter(|one| one.label == label && one.basis == Basis::Analysis);
+        all.extend(found.filter(|one| is_suspect || !one.muted).filter_map(|finding| {
+            let line = finding.line()?;
+            let function = function_at(tree, line);
+            Some(Candidate { finding: finding.clone(), line, function, symptoms, is_suspect })
+        }));
+    }
+    all
+}
+
+fn function_at(tree: &Tree, line: u32) -> Option<Node<'_>> {
+    tree.root()
+        .descendants()
+        .rfind(|def| def.kind().is_def() && (def.line()..=def.end_line()).contains(&line))
+}
+
+impl Candidate<'_> {
+    fn add_as_hint(&self, failure: &mut Feedback, fit: Fit) {
+        let is_guess = self.is_suspect && fit == Fit::Loose;
+        let template =
+            if is_guess { "One possible cause is on {line}. {mistake}" } else { "Look at {line}. {mistake}" };
+        failure.hints.push(message!(
+            template,
+            line = Part::Line(self.line),
+            mistake = self.finding.mistakes.clone()
+        ));
+        self.finding.hints.items().iter().for_each(|hint| failure.hints.push(hint.clone()));
+        failure.location = failure.location.take().or_else(|| self.finding.location.clone());
+    }
+}
