@@ -1,6 +1,6 @@
 //! Defining classes, and making their instances.
 
-use pedalier_source::{Field, Kind, Node};
+use pedalier_source::{Access, Field, Kind, Node};
 use smallvec::SmallVec;
 
 use super::attributes::key_of;
@@ -12,7 +12,12 @@ use crate::shape::{self, called_name};
 use crate::value::{Id, Value};
 
 /// A class with one of these can make its instances do anything.
-const HOOKS: [&str; 5] = ["__new__", "__getattr__", "__getattribute__", "__setattr__", "__init_subclass__"];
+const HOOKS: [&str; 6] =
+    ["__new__", "__index__", "__getattr__", "__getattribute__", "__setattr__", "__init_subclass__"];
+
+/// Python calls these where we do not follow, so a class is unknown if one of them changes anything.
+const QUESTIONS: [&str; 8] =
+    ["__len__", "__bool__", "__repr__", "__hash__", "__eq__", "__ne__", "__lt__", "__gt__"];
 
 /// A class with more ancestors than this is unknown.
 const MAX_ANCESTORS: usize = 16;
@@ -41,6 +46,7 @@ impl<'t> Walker<'t> {
         }
         self.has_multiple_inheritance |= node.list(Field::Bases).count() > 1;
         is_plain &= base.is_none_or(|base| self.heap.lineage(base).count() < MAX_ANCESTORS);
+        is_plain &= !node.list(Field::Body).any(changes_unseen);
         let scope = self.scopes.opened_by(node.id());
         let is_first_binding = |member: &Node<'t>| {
             member.variable().is_some_and(|variable| {
@@ -180,6 +186,12 @@ impl<'t> Walker<'t> {
             _ => Ok(self.lose(call.values().chain([receiver]))),
         }
     }
+}
+
+fn changes_unseen(method: Node<'_>) -> bool {
+    let is_change =
+        |node: Node<'_>| node.is(Kind::Global) || node.is(Kind::Attribute) && node.access() == Access::Store;
+    method.name().is_some_and(|name| QUESTIONS.contains(&name)) && method.descendants().any(is_change)
 }
 
 /// Whether a decorator makes a dataclass whose constructor simply takes its fields in order.

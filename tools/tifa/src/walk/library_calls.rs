@@ -1,6 +1,6 @@
 //! Calling what the library's tables describe.
 
-use pedalier_source::{Kind, Node};
+use pedalier_source::{Field, Kind, Node};
 use smallvec::SmallVec;
 
 use super::calls::{Argument, Call};
@@ -182,7 +182,14 @@ impl<'t> Walker<'t> {
         call: &Call<'t>,
         takes_each: bool,
     ) -> Result<Value, Box<Fault>> {
-        if letters.item == Value::Never {
+        // A `map` or `filter` that is kept in a variable runs later, when other things may be set.
+        let is_kept = matches!(called_name(call.node), Some("map" | "filter"))
+            && call
+                .node
+                .parent()
+                .and_then(|outer| outer.child(Field::Targets))
+                .is_some_and(|target| target.is(Kind::Name));
+        if letters.item == Value::Never || is_kept && function.value.holds_object() {
             self.heap.escape(function.value);
             return Ok(Value::Unknown);
         }
