@@ -21,7 +21,7 @@ mod mistake;
 mod tool;
 mod topics;
 
-pub use tool::{MAX_FINDINGS_PER_MISTAKE, MAX_GUARD_WORK, Mistakes};
+pub use tool::{MAX_EARLIER_TESTS, MAX_FINDINGS_PER_MISTAKE, MAX_GUARD_WORK, Mistakes};
 
 /// What a grading script needs from this crate.
 pub mod prelude {

@@ -20,6 +20,9 @@ pub const MAX_FINDINGS_PER_MISTAKE: usize = 5;
 /// Later matches go unexamined, which can only miss a mistake.
 pub const MAX_GUARD_WORK: usize = 20_000_000;
 
+/// The most tests above a branch that are searched for one that catches its cases.
+pub const MAX_EARLIER_TESTS: usize = 30;
+
 /// The built-in functions that patterns name. A program may give these names its own meaning.
 const BUILTINS: [&str; 13] =
     ["float", "input", "int", "len", "list", "max", "min", "open", "print", "range", "set", "sorted", "type"];

@@ -7,6 +7,10 @@ const SAME: u32 = 1000;
 /// The least score at which two statements are taken for each other though they are out of order.
 const CLOSE: u32 = 560;
 
+/// How far statements that are paired in order may lie apart, beyond the programs' difference in
+/// length. It keeps long programs quick. Statements further apart are paired as strays.
+const DRIFT: usize = 100;
+
 #[derive(Clone, Copy)]
 pub(super) struct Side<'s>(pub &'s Shape, pub &'s Keys);
 
@@ -144,7 +148,9 @@ impl<'s> Matcher<'s> {
         let width = theirs.len() + 1;
         let mut best = vec![0u32; (mine.len() + 1) * width];
         for (i, written) in mine.iter().enumerate().rev() {
-            for (j, wanted) in theirs.iter().enumerate().rev() {
+            let first = i.saturating_sub(DRIFT + mine.len().saturating_sub(theirs.len()));
+            let end = theirs.len().min(i + DRIFT + theirs.len().saturating_sub(mine.len()));
+            for (j, wanted) in (first..end).zip(&theirs[first..end]).rev() {
                 let score = match (self.pairing.wanted[written.index()], self.pairing.written[wanted.index()])
                 {
                     (None, None) => self.score(*written, *wanted),
@@ -201,16 +207,16 @@ impl<'s> Matcher<'s> {
 
     /// Pairs the statements that each run has exactly once, wherever they are.
     fn pair_unique(&mut self, mine: &[Statement<'s>], theirs: &[Statement<'s>]) {
-        let only = |side: Side<'_>, run: &[Statement<'s>], whole: u64| {
-            let mut equal = run.iter().filter(|one| side.key(**one).whole == whole);
-            equal.next().copied().filter(|_| equal.next().is_none())
-        };
-        for written in mine {
-            let whole = self.student.key(*written).whole;
-            if self.wanted(*written).is_none()
-                && let wanted @ Some(_) = only(self.solution, theirs, whole)
-            {
-                self.pair_if_equal(only(self.student, mine, whole), wanted);
+        let mut all = Vec::with_capacity(mine.len() + theirs.len());
+        all.extend(mine.iter().map(|one| (self.student.key(*one).whole, false, one.index())));
+        all.extend(theirs.iter().map(|one| (self.solution.key(*one).whole, true, one.index())));
+        all.sort_unstable();
+        for equal in all.chunk_by(|a, b| a.0 == b.0) {
+            if let [(_, false, written), (_, true, wanted)] = *equal {
+                self.pair_if_equal(
+                    Some(self.student.0.statement(written)),
+                    Some(self.solution.0.statement(wanted)),
+                );
             }
         }
     }

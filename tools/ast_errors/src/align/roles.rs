@@ -33,7 +33,7 @@ pub(super) fn by_votes(student: &Shape, solution: &Shape, pairing: &Pairing) -> 
         !role.is_free || solution.roles.iter().all(|other| other.identity != role.identity)
     };
     let mut votes = Vec::with_capacity(student.size() / 2);
-    let (mut my_names, mut their_names) = (Vec::new(), Vec::new());
+    let (mut my_names, mut their_names) = (Vec::with_capacity(REACH), Vec::with_capacity(REACH));
     for written in student.statements() {
         let Some(wanted) = pairing.wanted[written.index()].map(|index| solution.statement(index)) else {
             continue;
@@ -44,8 +44,10 @@ pub(super) fn by_votes(student: &Shape, solution: &Shape, pairing: &Pairing) -> 
         let is_unset = |item: Item<'_>| {
             item.is(Sort::Var) && item.own_role().is_none() && item.role().is_some_and(may_vary)
         };
-        my_names.splice(.., mentions(written));
-        their_names.splice(.., mentions(wanted));
+        for (names, statement) in [(&mut my_names, written), (&mut their_names, wanted)] {
+            names.clear();
+            names.extend(mentions(statement));
+        }
         if my_names.iter().copied().any(is_unset) {
             // Operands are turned by where their variables are set, which is unknown for this one.
             my_names.sort_by_key(|item| item.source().id());

@@ -91,3 +91,14 @@ fn past_the_limit_of_the_edit_distance_there_are_still_findings() {
         });
     assert_eq!(found, (None, 2));
 }
+
+#[test]
+fn long_programs_stay_aligned_around_a_large_gap() {
+    let steps = |range: std::ops::Range<i32>| range.map(|n| format!("go({})\n", n % 3)).collect::<String>();
+    let solution = format!("up(1)\n{}{}{}down(1)", steps(0..300), "stop()\n".repeat(250), steps(0..300));
+    let student = format!("up(2)\n{}{}down(2)", steps(0..300), steps(0..300));
+    let lines = crate::compare(&student, &solution, |diff| {
+        diff.findings().iter().map(|one| one.line()).collect::<Vec<_>>()
+    });
+    assert_eq!(lines, [1, 602, 301]);
+}

@@ -1,6 +1,7 @@
 //! Tests that do not ask what their author meant.
 
 use super::vocabulary::*;
+use crate::MAX_EARLIER_TESTS;
 use crate::logic::{Bound, implies};
 
 pub(super) const MISTAKES: &[Mistake] = &[
@@ -306,7 +307,7 @@ fn branch_never_reached(site: Site<'_>) -> Option<bool> {
             above.is(Kind::If) && above.child(Field::OrElse).is_none() && block_leaves(*above, Field::Body)
         }),
     });
-    let tests = earlier.skip(1).filter_map(|link| link.child(Field::Test));
+    let tests = earlier.skip(1).take(MAX_EARLIER_TESTS).filter_map(|link| link.child(Field::Test));
     Some(tests.take_while(|other| other.is_steady()).any(|other| implies(test, other)))
 }
 
