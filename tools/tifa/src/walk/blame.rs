@@ -47,6 +47,11 @@ impl<'t> Walker<'t> {
         match fault.problem {
             Problem::MissingItem => true,
             Problem::NotANumber => !self.tree.node(subject.node).is(Kind::Constant),
+            // A function that is given its template may have counted the fields.
+            Problem::Unfilled { .. } => {
+                let mut bindings = self.tree.node(subject.node).descendants().flat_map(Node::bindings);
+                bindings.any(|binding| binding.is(Kind::Arg))
+            }
             Problem::Unpacking(_) if self.heap.family(subject.value).is(Family::SIZED) => true,
             // The attribute is set somewhere, though not yet on this object.
             Problem::NoAttribute

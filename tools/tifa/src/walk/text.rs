@@ -6,6 +6,7 @@ use super::calls::Call;
 use super::{Attempt, Operand, Walker, part};
 use crate::facts::{Fault, Problem};
 use crate::heap::Shape;
+use crate::shape;
 use crate::template::{self, Source};
 use crate::value::{Family as F, Text, Value};
 
@@ -71,9 +72,11 @@ impl<'t> Walker<'t> {
     /// `string % values`. Gives nothing where the string is no template, so a remainder was meant.
     pub(super) fn percent(&mut self, string: Operand<'t>, (source, given): Operand<'t>) -> Option<Attempt> {
         let family = self.heap.family(given);
+        let is_tested =
+            |whole: Node<'_>| whole.field() == Field::Test || shape::is_within(whole, Kind::Compare);
         let fields = match string.1 {
-            // Nobody asks the user for a template only to put a fixed number in it.
-            Value::Str(Text::Input(_)) if source.as_int().is_some() => Some(Vec::new()),
+            // The user may type a template, but not to `if number % 2 == 0`.
+            Value::Str(Text::Input(_)) if source.parent().is_some_and(is_tested) => Some(Vec::new()),
             text => text.text(self.tree).and_then(template::percent_fields),
         };
         let Some(fields) = fields else { return Some(Ok(Value::STR)) };
