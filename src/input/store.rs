@@ -103,10 +103,9 @@ impl Store {
             Store::Zip(archive) => &archive.path,
         };
         if path.is_empty() {
-            root.display().to_string()
-        } else {
-            root.join(path).to_string_lossy().into_owned()
+            return root.display().to_string();
         }
+        root.join(path).into_os_string().into_string().unwrap_or_else(|id| id.display().to_string())
     }
 
     /// The members of a folder, by name.
@@ -163,16 +162,31 @@ impl Store {
             Store::Stdin => read_within(io::stdin(), 0, allowance),
             Store::File(file) => read_within(fs::File::open(file)?, 0, allowance),
             Store::Folder(disk) => {
-                let path = disk.on_disk(path);
-                let about = path.symlink_metadata()?;
+                let file = open_unless_link(&disk.on_disk(path))?;
+                let about = file.metadata()?;
                 if !about.is_file() {
                     return Err(fault::link());
                 }
-                read_within(fs::File::open(path)?, about.len(), allowance)
+                // Stopping at its size saves the call that would find its end.
+                read_within(file.take(about.len()), about.len(), allowance)
             }
             Store::Zip(archive) => archive.read(path, allowance),
         }
     }
+}
+
+#[cfg(unix)]
+fn open_unless_link(path: &Path) -> io::Result<fs::File> {
+    use std::os::unix::fs::OpenOptionsExt;
+
+    // Opening a named pipe would otherwise wait for a writer.
+    let opened = fs::File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path);
+    opened.map_err(|error| if path.is_symlink() { fault::link() } else { error })
+}
+
+#[cfg(not(unix))]
+fn open_unless_link(path: &Path) -> io::Result<fs::File> {
+    if path.is_symlink() { Err(fault::link()) } else { fs::File::open(path) }
 }
 
 /// Reads to the end, taking the size from `allowance`. `expected` is only a guess at that size.

@@ -82,7 +82,9 @@ fn a_link_is_never_followed() {
     symlink(desk.path("private"), desk.path("class/b/inner")).unwrap();
     symlink(desk.path("private/hello.py"), desk.path("class/c.py")).unwrap();
     symlink(desk.path("private"), desk.path("class/d")).unwrap();
-    assert_eq!(desk.scores("class"), ["class/a null", "class/b null", "class/c.py null", "class/d null"]);
+    assert!(std::process::Command::new("mkfifo").arg(desk.path("class/e.py")).status().unwrap().success());
+    let rows = ["class/a null", "class/b null", "class/c.py null", "class/d null", "class/e.py null"];
+    assert_eq!(desk.scores("class"), rows);
     assert!(!desk.run("grade grader.toml class --format json").stdout.contains("the solution"));
 }
 

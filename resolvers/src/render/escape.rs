@@ -15,7 +15,9 @@ fn is_unsafe(character: char) -> bool {
 /// assert_eq!(pedalier_resolvers::harmless("\u{1b}[2Jgone"), r"\x1b[2Jgone");
 /// ```
 pub fn harmless(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unsafe) {
+    // A test of every byte without branches is far quicker than reading characters.
+    let is_plain = text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~' | b'\n'));
+    if is_plain || !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
     }
     let spelt = |character: char| match u32::from(character) {
