@@ -46,7 +46,8 @@ impl Grader {
         Grader { tools, resolver: Box::new(Fcfs::default()), path: None }
     }
 
-    /// Reads a grader file: TOML, or JSON if its name ends in `.json`.
+    /// Reads a grader file: TOML, or JSON if its name ends in `.json`. A folder stands for its
+    /// `grader.toml`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, GraderError> {
         crate::grader_file::load(path.as_ref())
     }

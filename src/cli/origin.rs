@@ -17,7 +17,7 @@ pub(super) trait GraderArgs: Args {
 
 #[derive(Args)]
 pub(super) struct GraderFile {
-    /// The grader file, TOML or JSON
+    /// The grader file, TOML or JSON, or the folder that has grader.toml
     grader: PathBuf,
     #[command(flatten)]
     machine: Machine,
@@ -74,9 +74,6 @@ impl GraderArgs for ThisScript {
 impl Origin {
     pub fn build(self) -> Result<ReadyGrader, GraderError> {
         match self {
-            Origin::Path(path, machine) if path.is_dir() => {
-                machine.build(Grader::load(path.join("grader.toml"))?)
-            }
             Origin::Path(path, machine) => machine.build(Grader::load(path)?),
             Origin::Script(grader, machine) => machine.build(*grader),
         }

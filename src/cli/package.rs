@@ -57,8 +57,7 @@ pub(super) fn run<G: GraderArgs>(platform: Platform<G>, script: G::Script) -> an
     );
     let origin = grader.origin(script);
     let file = match &origin {
-        Origin::Path(path, _) if path.is_dir() => Some(PathBuf::from("grader.toml")),
-        Origin::Path(path, _) => path.file_name().map(PathBuf::from),
+        Origin::Path(path, _) => crate::grader_file::locate(path).file_name().map(PathBuf::from),
         Origin::Script(..) => None,
     };
     let grader = origin.build()?;

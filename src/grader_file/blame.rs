@@ -37,7 +37,10 @@ impl Document<'_> {
             path.extend(culprit(value, &|changed| fault(changed).as_ref() != Some(&problem), &problem));
             let error = reworded(&problem, value);
             let error = if path.is_empty() { error } else { error.within(place(&path)) };
-            self.line_of(&path).into_iter().fold(error, |error, line| error.within(format!("line {line}")))
+            match self.line_of(&path) {
+                Some(line) => error.within(format!("line {line}")),
+                None => error,
+            }
         })
     }
 
@@ -89,7 +92,9 @@ fn culprit(value: &Value, changes_error: &dyn Fn(&Value) -> bool, problem: &str)
     let Some((part, pointer)) = part.zip(pointer) else { return Vec::new() };
     let replaced = |inner: &Value| {
         let mut whole = value.clone();
-        whole.pointer_mut(&pointer).into_iter().for_each(|slot| *slot = inner.clone());
+        if let Some(slot) = whole.pointer_mut(&pointer) {
+            *slot = inner.clone();
+        }
         changes_error(&whole)
     };
     let deeper = value.pointer(&pointer).filter(|_| !problem.starts_with(&format!("unknown field `{part}`")));

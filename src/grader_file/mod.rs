@@ -4,7 +4,7 @@ mod blame;
 mod schema;
 mod strict;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pedalier_core::{Adjustments, Category, File, GraderError, Resolver, Settings, Tool, words};
 use serde::Deserialize;
@@ -28,13 +28,24 @@ struct Options {
     adjustments: Adjustments,
 }
 
+/// The name of the grader file in an exercise's folder.
+pub(crate) const IN_FOLDER: &str = "grader.toml";
+
+/// The grader file in the folder at `path`, or else `path` itself.
+pub(crate) fn locate(path: &Path) -> PathBuf {
+    let inside = path.join(IN_FOLDER);
+    if inside.is_file() { inside } else { path.to_owned() }
+}
+
 pub(crate) fn load(path: &Path) -> Result<Grader, GraderError> {
+    let path = &locate(path);
     let named = |error: GraderError| error.within(path.display());
     let is_submission = ["py", "ipynb", "zip"]
         .iter()
         .any(|ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)));
     if is_submission || path.is_dir() {
-        let error = GraderError::new("this is not a grader file");
+        let error =
+            GraderError::new(format!("this is not a grader file, or a folder that has `{IN_FOLDER}`"));
         return Err(named(
             error.fix("name the grader's `.toml` or `.json` file first, and then the submissions"),
         ));

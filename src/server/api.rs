@@ -159,7 +159,10 @@ impl Answer {
         let submission = Submission::new(main).with_main(File::new(main, &self.code));
         let files = self.files.iter().map(|(name, text)| File::new(name, text));
         let submission = files.fold(submission, Submission::with_file);
-        Ok(self.attempt.map(NonZeroU32::get).into_iter().fold(submission, Submission::with_attempt))
+        Ok(match self.attempt {
+            Some(attempt) => submission.with_attempt(attempt.get()),
+            None => submission,
+        })
     }
 
     /// Refuses files that could not be written beside `main`.

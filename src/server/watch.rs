@@ -10,6 +10,7 @@ use pedalier_core::{GraderError, words};
 use walkdir::WalkDir;
 
 use super::exercises::Shelf;
+use crate::grader_file::{IN_FOLDER, locate};
 use crate::stderr::tell;
 use crate::{Grader, ReadyGrader};
 
@@ -18,8 +19,6 @@ const INTERVAL: Duration = Duration::from_millis(500);
 
 /// A faulty grader may lack a file that is not being watched, so it is tried again this often.
 const LOOKS_PER_RETRY: u32 = 10;
-
-const IN_FOLDER: &str = "grader.toml";
 
 /// Files that are often kept beside graders.
 const NOT_GRADERS: [&str; 3] = ["grader.schema.json", "Cargo.toml", "pyproject.toml"];
@@ -60,7 +59,9 @@ impl Watcher {
         let none = || GraderError::new("there are no graders here").fix("add NAME.toml or NAME/grader.toml");
         let fatal =
             shelf.read().is_empty().then(|| faults.pop().unwrap_or_else(|| none().within(root.display())));
-        faults.iter().for_each(|fault| tell(format_args!("warning: left out {fault}")));
+        for fault in faults {
+            tell(format_args!("warning: left out {fault}"));
+        }
         fatal.map_or(Ok(Watcher { root, build, known, looks: 0 }), Err)
     }
 
@@ -80,7 +81,9 @@ impl Watcher {
         self.known.retain(|id, watched| {
             let stays = found.contains_key(id) || !std::mem::take(&mut watched.seen).is_empty();
             let removed = if stays { None } else { shelf.write().remove(id) };
-            removed.iter().for_each(|_| tell(format_args!("removed {id}")));
+            if removed.is_some() {
+                tell(format_args!("removed {id}"));
+            }
             stays
         });
         for (id, files) in found {
@@ -88,7 +91,9 @@ impl Watcher {
             let stamp = watched.stamp(&files);
             // Half of a file can be a valid grader with no tests, so a change must first settle.
             let is_settled = std::mem::replace(&mut watched.seen, stamp) == watched.seen;
-            if !is_settled || watched.seen == watched.loaded && (watched.fault.is_none() || self.looks > 0) {
+            let has_changed = watched.seen != watched.loaded;
+            let is_due_a_retry = watched.fault.is_some() && self.looks == 0;
+            if !(is_settled && (has_changed || is_due_a_retry)) {
                 continue;
             }
             let earlier = watched.fault.clone();
@@ -141,22 +146,26 @@ impl Watched {
 
 /// The grader files at `root`, by the name of their exercise. There should be one of each name.
 fn find(root: &Path) -> io::Result<BTreeMap<String, Vec<PathBuf>>> {
-    let root = &if root.join(IN_FOLDER).is_file() { root.join(IN_FOLDER) } else { root.to_owned() };
-    let mut files = vec![root.clone()];
-    if root.is_dir() {
-        let grader_at = |path: PathBuf| {
-            let name = path.file_name()?.to_string_lossy();
-            let is_other = name.starts_with('.') || NOT_GRADERS.contains(&&*name);
-            let file = if path.is_dir() { path.join(IN_FOLDER) } else { path };
-            let is_grader = ["toml", "json"].contains(&file.extension()?.to_str()?);
-            (is_grader && !is_other && file.is_file()).then_some(file)
-        };
-        files = root.read_dir()?.flatten().filter_map(|entry| grader_at(entry.path())).collect();
-        files.sort();
-    }
+    let root = locate(root);
+    let mut files = match root.is_dir() {
+        true => root.read_dir()?.flatten().filter_map(|entry| grader_at(&entry.path())).collect(),
+        false => vec![root],
+    };
+    files.sort();
     let mut found = BTreeMap::<_, Vec<_>>::new();
-    files.into_iter().for_each(|file| found.entry(id_of(&file)).or_default().push(file));
+    for file in files {
+        found.entry(id_of(&file)).or_default().push(file);
+    }
     Ok(found)
+}
+
+/// The grader file that a member of the served folder is, or holds.
+fn grader_at(member: &Path) -> Option<PathBuf> {
+    let name = member.file_name()?.to_string_lossy();
+    let is_other = name.starts_with('.') || NOT_GRADERS.contains(&&*name);
+    let file = locate(member);
+    let is_grader = ["toml", "json"].contains(&file.extension()?.to_str()?);
+    (is_grader && !is_other && file.is_file()).then_some(file)
 }
 
 /// A grader file's name without its ending, or its folder's name if it is `grader.toml`.
