@@ -12,5 +12,9 @@ mod inputs;
 #[cfg(all(feature = "server", target_os = "linux", target_arch = "x86_64"))]
 mod manual;
 mod matching;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod platforms;
 mod repair;
+#[cfg(feature = "server")]
+mod server;
 mod support;

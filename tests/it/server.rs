@@ -1,5 +1,4 @@
 //! The HTTP service, over loopback connections to servers that each test starts.
-#![cfg(feature = "server")]
 
 use std::fs;
 use std::io::{Read, Write};
@@ -325,7 +324,7 @@ fn a_client_that_never_reads_cannot_hold_up_stopping() {
 }
 
 /// With few files to open, connections must leave enough of them for a run.
-#[cfg(all(feature = "cli", target_os = "linux"))]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_crowd_of_connections_costs_no_grade() {
     use std::io::{BufRead, BufReader};
@@ -333,7 +332,7 @@ fn a_crowd_of_connections_costs_no_grade() {
 
     let script = r#"ulimit -n 100; exec "$0" serve examples/total --port 0"#;
     let mut command = Command::new("bash");
-    command.args(["-c", script, env!("CARGO_BIN_EXE_pedalier")]).env_remove("PEDALIER_TOKEN");
+    command.args(["-c", script, crate::support::PEDALIER]).env_remove("PEDALIER_TOKEN");
     let mut server = command.stderr(Stdio::piped()).spawn().unwrap();
     let greeting = BufReader::new(server.stderr.take().unwrap()).lines().next().unwrap().unwrap();
     let address = greeting.split('/').nth(2).unwrap();
@@ -409,7 +408,7 @@ fn a_folder_with_no_sound_grader_is_an_error() {
 
 #[test]
 fn every_example_that_is_found_is_served() {
-    let examples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
+    let examples = crate::docs::project("examples");
     let folders = fs::read_dir(&examples).unwrap().map(|entry| entry.unwrap().path());
     let found = folders.filter(|folder| folder.join("grader.toml").exists()).count();
     assert_eq!(Exercises::watch(examples, Grader::build).unwrap().ids().len(), found);
