@@ -249,8 +249,7 @@ pub(crate) trait Look<'t>: Copy {
 
     /// Whether a `def` has a `return` with a value other than `None`.
     fn returns_value(self) -> bool {
-        let is_value = |value: Node<'_>| value.literal() != Some(Literal::None);
-        shape::own_nodes(self.node()).any(|node| node.is(Kind::Return) && node.children().any(is_value))
+        shape::value_return(self.node()).is_some()
     }
 
     /// Whether nothing in its function runs after this statement.

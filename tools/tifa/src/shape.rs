@@ -225,7 +225,7 @@ pub(crate) fn is_private_outside_class(attribute: Node<'_>) -> bool {
 }
 
 /// The first `return` of a function that has a value other than `None`.
-pub(crate) fn value_return(def: Node<'_>) -> Option<Node<'_>> {
+pub fn value_return(def: Node<'_>) -> Option<Node<'_>> {
     let is_value = |value: Node<'_>| value.literal() != Some(Literal::None);
     own_nodes(def).find(|node| node.is(Kind::Return) && node.children().any(is_value))
 }
