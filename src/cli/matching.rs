@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use pedalier_cait::{Match, Pattern};
 use pedalier_core::{GraderError, Submission, words};
+use pedalier_resolvers::harmless;
 use pedalier_source::Tree;
 use serde::Serialize;
 
@@ -147,7 +148,7 @@ fn start_of(code: &str) -> String {
     words::shorten(code, 100).lines().next().unwrap_or_default().to_owned()
 }
 
-/// A student's control characters must not reach the terminal.
+/// A student's text, made safe for a terminal and kept on one line.
 pub(super) fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    harmless(text).replace(['\n', '\t'], " ")
 }

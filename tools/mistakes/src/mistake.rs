@@ -89,7 +89,7 @@ impl<'m> Site<'m> {
 
     /// Whether the name that a placeholder stands for is one of these, which spaces separate.
     pub fn is_one_of(self, placeholder: &str, names: &str) -> bool {
-        self.found.get(placeholder).is_some_and(|name| names.split(' ').any(|one| one == name))
+        self.get(placeholder).is_some_and(|node| node.is_named(names))
     }
 
     pub fn type_of(self, node: Node<'_>) -> Type {

@@ -61,7 +61,7 @@ proptest! {
     ) {
         let students = (0..5).map(|how| mutated(&solution, first, second, how)).chain([other]);
         let tree = Tree::parse(&solution).unwrap();
-for student in students.filter(|code| Tree::parse(code).is_ok_and(|own| !own.root().same_code(tree.root()))) {
+        for student in students.filter(|code| Tree::parse(code).is_ok_and(|own| !own.root().same_code(tree.root()))) {
             let (findings, primary, tags) = compare(&student, &solution, |diff| (diff.findings(), diff.primary(), diff.tags(&TAGGED_FUNCTIONS)));
             prop_assert!(!findings.is_empty() && primary.is_some_and(|all| !all.is_empty()) && tags.is_some(), "{student}");
             prop_assert!(findings.iter().all(|finding| (1..=student.lines().count() as u32).contains(&finding.line())));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pedalier_source::{Field, Kind, Node, Tree};
-use pedalier_tifa::shape::is_within;
+use pedalier_tifa::shape::{called_name, is_within};
 
 use crate::look::Look;
 
@@ -16,64 +16,39 @@ pub(super) struct Reach<'t> {
 impl<'t> Reach<'t> {
     /// Without a call that names part of the program, all of it may run.
     pub fn of(program: &'t Tree, call: Option<&Tree>) -> Self {
-        let defs = || program.root().descendants().filter(|def| def.kind().is_def());
-        let is_definition = |node: &Node<'_>| node.kind().is_def() || node.is(Kind::ClassDef);
-        let call = call.filter(|call| {
-            program
-                .root()
-                .descendants()
-                .filter(is_definition)
-                .filter_map(Node::name)
-                .any(|name| call.symbol(name).is_some())
-        });
-        let (mut pending, mut unreached): (Vec<Node<'_>>, Vec<_>) = match call {
-            Some(call) => {
-                let is_set_up = |node: &Node<'_>| node.is(Kind::Assign) && node.function().is_none();
-                (
-                    program.root().descendants().filter(is_set_up).chain([call.root()]).collect(),
-                    defs().collect(),
-                )
-            }
-            None => (vec![program.root()], Vec::new()),
+        let nodes = || program.root().descendants();
+        let defs = || nodes().filter(|def| def.kind().is_def());
+        let mut names = Names::default();
+        let Some(call) = call.filter(|call| names_a_definition(call, program)) else {
+            names.add(program.root());
+            let unanswering = defs().filter(|def| names.has(*def) && !names.uses_result_of(*def)).collect();
+            return Reach { unreached: Vec::new(), unanswering };
         };
+        names.add(call.root());
+        // The test looks at the value of its last line.
+        let answer = call.root().children().last().and_then(|last| last.child(Field::Value));
+        names.used.extend(answer.and_then(called_name));
+        nodes()
+            .filter(|node| node.is(Kind::Assign) && node.function().is_none())
+            .for_each(|set_up| names.add(set_up));
+
         // An object that an earlier case made may have been through any of its methods.
-        let has_old_object = call.is_some_and(|call| {
-            let mut owners = call.root().descendants().filter_map(Look::owner);
-            owners.any(|owner| owner.is(Kind::Name) && owner.bindings().len() == 0)
-        });
-        let answer = call.and_then(|call| call.root().children().last());
-        let (mut named, mut used) = (BTreeSet::new(), BTreeSet::new());
-        while let Some(region) = pending.pop() {
-            for mention in
-                region.descendants().filter(|node| matches!(node.kind(), Kind::Name | Kind::Attribute))
-            {
-                let is_discarded = mention.field() == Field::Func
-                    && mention
-                        .parent()
-                        .is_some_and(|call| is_within(call, Kind::Expr) && call.parent() != answer);
-                named.extend(mention.name());
-                used.extend(mention.name().filter(|_| !is_discarded));
-            }
-            let is_named = |node: Node<'_>| node.name().is_some_and(|name| named.contains(name));
-            // Python itself calls the special methods, and would have called a misspelt one.
-            let is_reached = |def: &mut Node<'t>| {
-                let is_special = def.name().is_some_and(|name| name.starts_with('_'));
-                let is_implied = |class: Node<'_>| {
-                    has_old_object
-                        || is_special
-                            && (is_named(class) || class.reads().any(|read| read.field() == Field::Bases))
-                };
-                is_named(*def)
-                    || def.parent().filter(|class| class.is(Kind::ClassDef)).is_some_and(is_implied)
+        let mut owners = call.root().descendants().filter_map(Look::owner);
+        let has_old_object = owners.any(|owner| owner.is(Kind::Name) && owner.bindings().len() == 0);
+        let mut unreached: Vec<_> = defs().collect();
+        loop {
+            let is_reached = |def: &mut Node<'_>| {
+                names.may_call(*def) || has_old_object && is_within(*def, Kind::ClassDef)
             };
-            for def in unreached.extract_if(.., is_reached) {
-                pending.push(def);
+            let reached: Vec<_> = unreached.extract_if(.., is_reached).collect();
+            if reached.is_empty() {
+                return Reach {
+                    unreached,
+                    unanswering: defs().filter(|def| !names.uses_result_of(*def)).collect(),
+                };
             }
+            reached.into_iter().for_each(|def| names.add(def));
         }
-        let is_unanswering = |def: &Node<'_>| {
-            def.name().is_some_and(|name| !used.contains(name) && (call.is_some() || named.contains(name)))
-        };
-        Reach { unreached, unanswering: defs().filter(is_unanswering).collect() }
     }
 
     /// Whether code in this function, or outside any, can run.
@@ -84,5 +59,46 @@ impl<'t> Reach<'t> {
     /// Whether anything can see what this function returns.
     pub fn uses_result_of(&self, function: Option<Node<'t>>) -> bool {
         function.is_none_or(|def| !self.unanswering.contains(&def))
+    }
+}
+
+fn names_a_definition(call: &Tree, program: &Tree) -> bool {
+    let definitions =
+        program.root().descendants().filter(|node| node.kind().is_def() || node.is(Kind::ClassDef));
+    definitions.filter_map(Node::name).any(|name| call.symbol(name).is_some())
+}
+
+/// The variables and attributes that some code mentions.
+#[derive(Default)]
+struct Names<'n> {
+    all: BTreeSet<&'n str>,
+    /// Those that are more than a call on a line of its own.
+    used: BTreeSet<&'n str>,
+}
+
+impl<'n> Names<'n> {
+    fn add(&mut self, code: Node<'n>) {
+        for mention in code.descendants().filter(|node| matches!(node.kind(), Kind::Name | Kind::Attribute)) {
+            let call = mention.parent().filter(|_| mention.field() == Field::Func);
+            self.all.extend(mention.name());
+            self.used
+                .extend(mention.name().filter(|_| !call.is_some_and(|call| is_within(call, Kind::Expr))));
+        }
+    }
+
+    fn has(&self, definition: Node<'_>) -> bool {
+        definition.name().is_some_and(|name| self.all.contains(name))
+    }
+
+    fn uses_result_of(&self, def: Node<'_>) -> bool {
+        def.name().is_some_and(|name| self.used.contains(name))
+    }
+
+    /// Python itself calls the special methods of a class in use, and would have called a misspelt one.
+    fn may_call(&self, def: Node<'_>) -> bool {
+        let is_special = def.name().is_some_and(|name| name.starts_with('_'));
+        let is_in_use =
+            |class: Node<'_>| self.has(class) || class.reads().any(|read| read.field() == Field::Bases);
+        self.has(def) || is_special && def.parent().is_some_and(is_in_use)
     }
 }

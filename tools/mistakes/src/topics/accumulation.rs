@@ -279,7 +279,17 @@ fn plus_after_equals(site: Site<'_>) -> Option<bool> {
         Kind::Name => is_repeated && total.bindings().any(|set| set.is_before(site.root)),
         _ => is_repeated || site.root.function().is_some_and(|def| !def.is_named("__init__")),
     };
-    Some(has_old_value && site.root.text().contains("=+"))
+    // `step=+1` beside `step=-1` sets a direction.
+    let is_set_negative = |other: Node<'_>| {
+        other.same_code(total)
+            && assigned_value(other).is_some_and(|value| value.op() == Some(Op::USub))
+            && other.statement().is_some_and(|set| !set.text().contains("=- "))
+    };
+    Some(
+        has_old_value
+            && site.root.text().contains("=+")
+            && !site.root.tree().root().descendants().any(is_set_negative),
+    )
 }
 
 fn calculation_not_stored(site: Site<'_>) -> Option<bool> {

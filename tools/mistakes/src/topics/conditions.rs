@@ -308,7 +308,11 @@ fn branch_never_reached(site: Site<'_>) -> Option<bool> {
         }),
     });
     let tests = earlier.skip(1).take(MAX_EARLIER_TESTS).filter_map(|link| link.child(Field::Test));
-    Some(tests.take_while(|other| other.is_steady()).any(|other| implies(test, other)))
+    let catching =
+        tests.take_while(|other| other.is_steady()).filter(|other| implies(test, *other)).last()?.parent()?;
+    // A branch that would do just the same is only needless.
+    let (mine, theirs) = (site.root.list(Field::Body), catching.list(Field::Body));
+    Some(mine.clone().count() != theirs.clone().count() || mine.zip(theirs).any(|(a, b)| !a.same_code(b)))
 }
 
 fn if_instead_of_elif(site: Site<'_>) -> Option<bool> {

@@ -193,7 +193,8 @@ fn none_used_as_value(site: Site<'_>) -> Option<bool> {
 
 fn function_not_called(site: Site<'_>) -> Option<bool> {
     let is_idle = is_within(site.root, Kind::Expr) && !site.root.is_probed() && !site.is_in_notebook();
-    Some((is_idle || site.root.is_condition()) && site.root.definition().is_some())
+    let is_tested = site.root.is_condition() && !is_within(site.root, Kind::Assert);
+    Some((is_idle || is_tested) && site.root.definition().is_some())
 }
 
 fn mutable_default(site: Site<'_>) -> Option<bool> {
