@@ -38,5 +38,5 @@ fn a_long_listing_says_that_it_is_truncated() {
 fn control_characters_do_not_reach_the_terminal() {
     let desk = Desk::new();
     desk.write("a.py", "print('\x1b[2J')\n");
-    assert_eq!(desk.run("match print() a.py").stdout, "a.py:1: print(' [2J')\n");
+    assert_eq!(desk.run("match print() a.py").stdout, "a.py:1: print('\\x1b[2J')\n");
 }
