@@ -139,9 +139,14 @@ impl FromRequest<Arc<Service>> for Answer {
 
     async fn from_request(request: Request, service: &Arc<Service>) -> Result<Self, Refusal> {
         let size = request.body().size_hint().upper().unwrap_or(u64::MAX).min(MAX_BODY_BYTES as u64);
-        let room = service.room.clone().try_acquire_many_owned(size as u32).map_err(|_| Refusal::busy())?;
+        let mut room =
+            service.room.clone().try_acquire_many_owned(size as u32).map_err(|_| Refusal::busy())?;
         match tokio::time::timeout(READ_TIMEOUT, Json::from_request(request, service)).await {
-            Ok(Ok(Json(answer))) => Ok(Answer { _room: Some(room), ..answer }),
+            Ok(Ok(Json::<Answer>(answer))) => {
+                // A body that did not state its length was given room for the largest.
+                drop(room.split(room.num_permits().saturating_sub(answer.bytes())));
+                Ok(Answer { _room: Some(room), ..answer })
+            }
             Ok(Err(error)) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => {
                 let reason = format!("The submission is too large. The limit is {MAX_BODY_BYTES} bytes.");
                 Err(Refusal::new(error.status(), reason))
@@ -153,6 +158,10 @@ impl FromRequest<Arc<Service>> for Answer {
 }
 
 impl Answer {
+    fn bytes(&self) -> usize {
+        self.code.len() + self.files.iter().map(|(name, text)| name.len() + text.len()).sum::<usize>()
+    }
+
     fn submission(&self, grader: &ReadyGrader) -> Result<Submission, Refusal> {
         let main = grader.settings().main.as_deref().unwrap_or("answer.py");
         self.check_files(main).map_err(|reason| Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, reason))?;

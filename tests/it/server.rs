@@ -307,6 +307,27 @@ fn bodies_that_are_still_arriving_take_bounded_room() {
 }
 
 #[test]
+fn small_bodies_of_unstated_length_take_little_room_while_they_wait() {
+    let (grader, begun, gate) = gated();
+    let count = MAX_HELD_BYTES / MAX_BODY_BYTES + 1;
+    let server = start(grader, Options { jobs: count.try_into().unwrap(), ..options() });
+    let body = r#"{"code": "x"}"#;
+    let request = format!(
+        "{GRADE} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n\
+         Transfer-Encoding: chunked\r\n\r\n{:x}\r\n{body}\r\n0\r\n\r\n",
+        body.len()
+    );
+    let is_taken_up = |_: &usize| {
+        let mut stream = TcpStream::connect(server.address()).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        begun.recv_timeout(Duration::from_secs(60)).is_ok()
+    };
+    let taken_up = (0..count).take_while(is_taken_up).count();
+    drop(gate);
+    assert_eq!(taken_up, count);
+}
+
+#[test]
 fn outsized_headers_are_refused() {
     let server = start(hello(), options());
     let with = |bytes| send(server.address(), LIST, &[("Cookie", &"x".repeat(bytes))], "").status;
