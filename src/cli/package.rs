@@ -1,6 +1,6 @@
 //! `package`: everything that a platform needs to run a grader, in one zip.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Write};
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
@@ -13,7 +13,7 @@ use zip::write::SimpleFileOptions;
 
 use super::origin::{GraderArgs, Origin};
 use super::output::Output;
-use super::{Status, platform, tell};
+use super::{Status, platform, self_test, tell};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Platform<G: GraderArgs> {
@@ -64,24 +64,35 @@ pub(super) fn run<G: GraderArgs>(platform: Platform<G>, script: G::Script) -> an
     let settings = grader.settings();
     let mut named = grader.pipeline().context().named_paths();
     named.extend(file.iter().chain(&args.include).cloned());
+    let (needed, solutions) = (Vec::from_iter(named), self_test::solutions(&grader));
 
     let mut contents = Contents::new();
-    let folder = add_grader(&mut contents, &settings.folder, &Vec::from_iter(named))?;
+    let folder = add_grader(&mut contents, &settings.folder, &needed)?;
+    let for_grading: BTreeSet<String> = contents.keys().cloned().collect();
+    add_grader(&mut contents, &settings.folder, &[&needed[..], &solutions].concat())?;
+    let only_for_setup = contents.keys().filter(|name| !name.ends_with('/') && !for_grading.contains(*name));
+    let only_for_setup = Vec::from_iter(only_for_setup.map(|name| inside(name))).join(" ");
+
     let python = python(settings)?;
-    let mut command = add_program(&mut contents)?;
-    command.push("grade".into());
-    command.push(match file {
+    let program = add_program(&mut contents)?;
+    let place = match file {
         Some(file) => inside(&format!("{folder}/{}", file.display())),
         None => format!("--folder {}", inside(&folder)),
-    });
-    command.push(format!("--python {python}"));
-    command.extend(settings.unconfined.then(|| "--unconfined".into()));
+    };
+    let unconfined = if settings.unconfined { " --unconfined" } else { "" };
+    let command = |name: &str| format!("{program} {name} {place} --python {python}{unconfined}");
+    let test = match solutions.is_empty() {
+        true => "echo 'The grader has no solutions to try.'".to_owned(),
+        false => format!("{}\nrm -f {only_for_setup}", command("test")),
+    };
 
-    let points = args.max_points.to_string();
-    let setup = include_str!("package/setup.sh").replace("@PYTHON@", &python);
+    let setup = include_str!("package/setup.sh").replace("@PYTHON@", &python).replace("@TEST@", &test);
     let scripts = [
-        ("grade", include_str!("package/grade").replace("@COMMAND@", &command.join(" "))),
-        ("run_autograder", include_str!("package/run_autograder").replace("@POINTS@", &points)),
+        ("grade", include_str!("package/grade").replace("@COMMAND@", &command("grade"))),
+        (
+            "run_autograder",
+            include_str!("package/run_autograder").replace("@POINTS@", &args.max_points.to_string()),
+        ),
         ("setup.sh", setup.replace("@SETUP@", &args.setup.join("\n"))),
     ];
     contents.extend(scripts.map(|(name, text)| (name.to_owned(), text.into_bytes())));
@@ -128,12 +139,12 @@ fn zip_name(path: &Path) -> anyhow::Result<String> {
 }
 
 /// Adds this program, with the loader and libraries that it runs on, since Gradescope's own may be
-/// older. Gives the words of the command that starts it.
-fn add_program(contents: &mut Contents) -> anyhow::Result<Vec<String>> {
+/// older. Gives the command that starts it.
+fn add_program(contents: &mut Contents) -> anyhow::Result<String> {
     let program = std::env::current_exe().context("cannot find this program")?;
     contents.insert("bin/pedalier".into(), read(&program)?);
     if cfg!(target_feature = "crt-static") {
-        return Ok(vec![inside("bin/pedalier")]);
+        return Ok(inside("bin/pedalier"));
     }
     let listing =
         Command::new("ldd").arg(&program).env_remove("LD_PRELOAD").output().context("cannot run ldd")?;
@@ -148,7 +159,7 @@ fn add_program(contents: &mut Contents) -> anyhow::Result<Vec<String>> {
         }
     }
     ensure!(contents.contains_key("bin/loader"), "ldd does not name the loader of {}", program.display());
-    Ok(vec![inside("bin/loader"), "--library-path".into(), inside("lib"), inside("bin/pedalier")])
+    Ok(format!("{} --library-path {} {}", inside("bin/loader"), inside("lib"), inside("bin/pedalier")))
 }
 
 /// The interpreter's name, as a word of a shell command.

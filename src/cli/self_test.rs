@@ -38,18 +38,24 @@ enum Mismatch {
     Ungraded,
 }
 
-pub(super) fn run(grader: &ReadyGrader) -> anyhow::Result<Status> {
-    let context = grader.pipeline().context();
-    let named = context
-        .announced::<SolutionPaths>()
-        .into_iter()
-        .flat_map(|paths| paths.0.iter().map(|path| context.path(path)));
-    let mut solutions: Vec<PathBuf> = Vec::new();
-    for path in ["solutions", "solution.py"].map(|name| context.path(name)).into_iter().chain(named) {
-        if path.exists() && !solutions.iter().any(|known| path.starts_with(known)) {
-            solutions.push(path);
+/// The files and folders of right answers, relative to the grader: the usual ones that exist, and
+/// those that its tools name.
+pub(super) fn solutions(grader: &ReadyGrader) -> Vec<PathBuf> {
+    let named = grader.pipeline().context().announced::<SolutionPaths>();
+    let usual = ["solutions", "solution.py"].map(PathBuf::from);
+    let mut found: Vec<PathBuf> = Vec::new();
+    for path in usual.iter().chain(named.into_iter().flat_map(|paths| &paths.0)) {
+        if grader.settings().folder.join(path).exists() && !found.iter().any(|known| path.starts_with(known))
+        {
+            found.push(path.clone());
         }
     }
+    found
+}
+
+pub(super) fn run(grader: &ReadyGrader) -> anyhow::Result<Status> {
+    let context = grader.pipeline().context();
+    let solutions: Vec<PathBuf> = solutions(grader).iter().map(|path| context.path(path)).collect();
     let samples = Vec::from_iter(Some(context.path("samples")).filter(|path| path.exists()));
     let find = |paths| {
         Batch::find(paths, ReadOptions { main: grader.settings().main.clone(), ..ReadOptions::default() })

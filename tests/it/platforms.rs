@@ -41,13 +41,25 @@ fn succeeds(command: &mut Command) -> String {
 #[test]
 fn a_gradescope_package_grades_in_gradescopes_layout() {
     let (course, autograder) = (course(), Desk::new());
+    course.write("pay/solutions/b.py", RIGHT);
     succeeds(&mut course.command("package gradescope pay --max-points 20"));
     let mut zip = zip::ZipArchive::new(fs::File::open(course.path("autograder.zip")).unwrap()).unwrap();
     assert!(zip.file_names().all(|name| !name.contains("marks.csv")));
     zip.extract(autograder.path("source")).unwrap();
     drop(course);
     fs::rename(autograder.path("source/run_autograder"), autograder.path("run_autograder")).unwrap();
-    succeeds(Command::new("bash").arg(autograder.path("source/setup.sh")));
+    let setup = || {
+        let mut command = Command::new("bash");
+        command.arg(autograder.path("source/setup.sh"));
+        command
+    };
+    let solution = "source/grader/pay/solutions/b.py";
+    assert_eq!(autograder.read(solution), RIGHT);
+    autograder.write(solution, format!("import a_library_that_the_image_lacks\n{RIGHT}"));
+    assert!(!setup().output().unwrap().status.success());
+    autograder.write(solution, RIGHT);
+    assert_says(&succeeds(&mut setup()), &["2 solutions"]);
+    assert!(!autograder.path(solution).exists());
 
     let run = |code: &str, earlier: Value| {
         // Five of these points are graded by hand.

@@ -10,4 +10,6 @@ fi
 @SETUP@
 # A grader that cannot run here should fail the build, and not a student's first submission.
 echo 'print()' | bash "$here/grade" - > /dev/null
+# So should one that fails a right answer here, for want of a library or a newer Python.
+@TEST@
 echo "The grader runs, with $(@PYTHON@ --version)."
