@@ -16,6 +16,7 @@ mod choose;
 mod exports;
 mod fault;
 mod gradescope;
+mod ipython;
 mod layout;
 mod names;
 mod notebook;

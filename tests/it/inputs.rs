@@ -228,6 +228,27 @@ fn what_ipython_allows_is_no_mistake() {
     let record = &desk.json("check a.ipynb")[0];
     assert_eq!(record["cell"], json!([2, 2]));
     assert_says(text(&record["message"]), &["`lost`"]);
+    desk.write("b.ipynb", notebook(&[("code", "for n in [1]: display(n)")]));
+    assert_eq!(desk.json("check b.ipynb")[0]["label"], "no_problems");
+}
+
+#[test]
+fn what_runs_in_jupyter_runs_here() {
+    let desk = Desk::new();
+    desk.write("grader.toml", "[[tool]]\ntype = 'output_test'\ncases = [{ expect = '[1]' }]");
+    let ways: [&[&str]; 4] = [
+        &[
+            "from IPython.display import HTML, clear_output, display as show # for tables",
+            "clear_output(wait=True)\nshow([1])",
+        ],
+        &["get_ipython().run_line_magic('matplotlib', 'inline')\nprint([1])"],
+        &["ls -l", "cd data", "ls = []", "ls .append(1)", "ls", "print(ls)"],
+        &[">>> for n in [1]:\n...     print([n])\n..."],
+    ];
+    for cells in ways {
+        desk.write("a.ipynb", notebook(&Vec::from_iter(cells.iter().map(|cell| ("code", *cell)))));
+        assert_eq!(desk.scores("a.ipynb"), ["a.ipynb 1.0"], "{cells:?}");
+    }
 }
 
 #[test]
