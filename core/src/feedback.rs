@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Category, Component, Priority};
+use crate::{Category, Component, Evidence, Priority};
 
 /// A place in a submission.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,6 +73,9 @@ pub struct Feedback {
     pub basis: Basis,
     /// Muted feedback is recorded and scored, but not shown.
     pub muted: bool,
+    /// For a failed test, what it shows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
 
     /// Whether the student met the requirement. Unset, the category decides.
     pub result: Option<bool>,
@@ -104,6 +107,7 @@ impl Feedback {
             section: None,
             basis: Basis::Rule,
             muted: false,
+            evidence: None,
             result: None,
             performance: None,
             misconceptions: Component::default(),

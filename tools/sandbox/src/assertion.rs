@@ -250,13 +250,14 @@ impl Assertion<'_> {
             }
             (About::Arguments, None) => "nothing changed.".into(),
         };
-        explain::FAILED_ASSERTION.failure().mistake(message!(
+        let failure = explain::FAILED_ASSERTION.failure().mistake(message!(
             "{subject} should {not}{wanted}, but {found}",
             subject = subject.phrase(),
             not = if self.negated { "not " } else { "" },
             wanted = self.wanted.clone(),
             found = found,
-        ))
+        ));
+        subject.witness(failure, None)
     }
 }
 

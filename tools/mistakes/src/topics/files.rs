@@ -127,7 +127,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "line_stored_with_ending",
         title: "The line still has its line break",
-        weight: Suspect(&[ExtraLineBreaks]),
+        weight: Suspect(&[Shows(Deviation::ExtraLineBreaks)]),
         patterns: &["___.append(_line_)", "return _line_"],
         guard: |site| is_raw_line(site.get("_line_")?),
         mistake: "{_line_} still ends with a line break here.",
@@ -139,7 +139,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "written_without_line_break",
         title: "The lines run together",
-        weight: Suspect(&[MissingLineBreaks]),
+        weight: Suspect(&[Shows(Deviation::MissingLineBreaks)]),
         patterns: &["_file_.write(___)", "_file_.writelines(___)"],
         guard: written_without_line_break,
         mistake: "{code} does not end the line, so the next text follows straight on.",

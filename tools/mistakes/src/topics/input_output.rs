@@ -105,7 +105,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "total_printed_in_loop",
         title: "The total is printed on every pass",
-        weight: Suspect(&[ExtraOutput]),
+        weight: Suspect(&[Shows(Deviation::ExtraOutput)]),
         patterns: &["print(_total_)"],
         guard: total_printed_in_loop,
         mistake: "This `print` is inside the loop, so it shows {_total_} on every pass, before it is \

@@ -73,7 +73,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "set_loses_order",
         title: "A set forgets the order",
-        weight: Suspect(&[WrongOrder]),
+        weight: Suspect(&[Shows(Deviation::WrongOrder)]),
         patterns: &["set(__items__)"],
         guard: |site| Some(site.root.parent()?.calls("list tuple") || site.root.field() == Field::Iter),
         mistake: "{code} does not keep the items in their original order.",
@@ -85,7 +85,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "remove_takes_first",
         title: "remove takes out the first copy",
-        weight: Suspect(&[WrongOrder]),
+        weight: Suspect(&[Shows(Deviation::WrongOrder)]),
         patterns: &["_items_.remove(__item__)"],
         guard: remove_takes_first,
         mistake: "{code} takes out the first item with that value, which may not be the one you mean.",
@@ -109,7 +109,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "whole_items_compared",
         title: "Whole items are compared",
-        weight: Suspect(&[WrongOrder]),
+        weight: Suspect(&[Shows(Deviation::WrongOrder)]),
         patterns: &[
             "max(__item__)",
             "min(__item__)",
@@ -128,7 +128,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "sorting_changes_order",
         title: "Check how this sorts",
-        weight: Suspect(&[WrongOrder]),
+        weight: Suspect(&[Shows(Deviation::WrongOrder)]),
         patterns: &["___.sort()", "sorted(___)"],
         guard: |site| Some(site.root.list(Field::Keywords).all(|option| !option.is_named("reverse"))),
         mistake: "{code} decides the order of the result, and that order is not the one asked for.",

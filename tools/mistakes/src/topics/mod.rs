@@ -46,6 +46,7 @@ pub(crate) fn chosen(is_chosen: impl Fn(&str) -> bool) -> impl Iterator<Item = &
 
 /// What every topic's file uses.
 mod vocabulary {
+    pub(super) use pedalier_core::Deviation;
     pub(super) use pedalier_source::{Access, Field, Kind, Literal, Node, Op};
     pub(super) use pedalier_tifa::Type;
     pub(super) use pedalier_tifa::shape::*;

@@ -96,6 +96,25 @@ fn the_cause_is_sought_where_the_symptom_can_come_from() {
 }
 
 #[test]
+fn the_cause_does_not_depend_on_what_the_message_has_room_for() {
+    let top =
+        "def f(xs):\n    top = 0\n    for x in xs:\n        if x > top:\n            top = x\n    return top";
+    let long_call = format!("f([{}])", "-1, ".repeat(200));
+    assert!(cause(&grade(UnitTest::new().case(long_call, "-1"), top)).unwrap().contains("line 4"));
+
+    let read = "def f(path):\n    for line in open(path):\n        if line:\n            return line";
+    let call = "print('a' * 60, file=open('t', 'w'), flush=True); f('t')";
+    let long_value = format!("'{}'", "a".repeat(60));
+    assert!(cause(&grade(UnitTest::new().case(call, long_value), read)).unwrap().contains("line 4"));
+}
+
+#[test]
+fn text_that_the_program_gives_is_no_symptom() {
+    let code = "def f(xs):\n    xs.sort()\n    return 'wrong order'";
+    assert_eq!(cause(&grade(UnitTest::new().case("f([1])", "'ok'"), code)), None);
+}
+
+#[test]
 fn a_guess_is_worded_as_one() {
     let guess = cause(&grade(UnitTest::new().case("f(18)", "True"), "def f(age):\n    return age > 18"));
     assert!(guess.unwrap().starts_with("One possible cause"));
@@ -136,7 +155,9 @@ fn only_code_that_the_test_reaches_is_blamed() {
 
 #[test]
 fn a_hidden_case_does_not_steer_the_hint() {
-    assert_eq!(cause(&grade(UnitTest::new().hidden("f([])", "0"), "def f(xs):\n    return xs[0]")), None);
+    let report = grade(UnitTest::new().hidden("f([])", "0"), "def f(xs):\n    return xs[0]");
+    assert_eq!(cause(&report), None);
+    assert!(report.feedback().iter().all(|one| one.evidence.is_none()));
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub use labels::labels;
 pub(crate) use labels::{FAILED_ASSERTION, HIDDEN_TEST_FAILED, NOTHING_RAISED};
 pub(crate) use output::{excerpt, wrong_output};
 use pedalier_core::words::{list, shorten};
-use pedalier_core::{Basis, Component, Feedback, Label, Part, Report, message};
+use pedalier_core::{Basis, Component, Deviation, Evidence, Feedback, Label, Part, Report, message};
 pub(crate) use stops::ending;
 pub(crate) use values::wrong_value;
 
@@ -45,6 +45,15 @@ impl<'a> Subject<'a> {
 
     pub fn of(run: &'a Run) -> Self {
         Subject { call: Some(run.code.as_str()).filter(|code| !code.is_empty()), input: &[] }
+    }
+
+    /// Records on a failure that this was tried, and what stood out.
+    pub fn witness(self, failure: Feedback, deviation: Option<Deviation>) -> Feedback {
+        let call = self.call.filter(|call| !call.is_empty()).map(str::to_owned);
+        Feedback {
+            evidence: Some(Box::new(Evidence { call, input: self.input.to_vec(), deviation })),
+            ..failure
+        }
     }
 
     /// Its name in the table of tests.

@@ -1,7 +1,7 @@
 //! Explains wrong output, with a diff.
 
 use pedalier_core::words::shorten;
-use pedalier_core::{Feedback, Part, message};
+use pedalier_core::{Deviation, Feedback, Part, message};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::labels::WRONG_OUTPUT;
@@ -31,7 +31,7 @@ pub(crate) fn wrong_output(run: &Run, rule: &TextRule, subject: Subject<'_>) -> 
             actual = actual
         ))
     };
-    let feedback = match rule.compare {
+    let mut feedback = match rule.compare {
         OutputMatch::Regex => {
             said("{subject} should print something that fits this pattern:{expected}It printed:{actual}")
         }
@@ -46,10 +46,18 @@ pub(crate) fn wrong_output(run: &Run, rule: &TextRule, subject: Subject<'_>) -> 
     let is_wanted =
         |prompt: &str| prompt.len() > 1 && rule.expected.contains(prompt) && !run.output.contains(prompt);
     if run.prompts.iter().any(|prompt| is_wanted(prompt.trim())) {
-        return feedback
+        feedback = feedback
             .hint("The prompt of `input` does not count as output. Use `print` for text that must appear.");
     }
-    feedback
+    subject.witness(feedback, has_only_extra_lines(run, rule).then_some(Deviation::ExtraOutput))
+}
+
+/// Whether output that should be exact has every expected line, in order.
+fn has_only_extra_lines(run: &Run, rule: &TextRule) -> bool {
+    let keys = |text| lines_of(text).into_iter().filter_map(|line| rule.loosened(line));
+    let mut found = keys(&run.output);
+    matches!(rule.compare, OutputMatch::Exact)
+        && keys(&rule.expected).all(|wanted| found.any(|line| line == wanted))
 }
 
 fn differing(run: &Run, rule: &TextRule, subject: Subject<'_>) -> Feedback {

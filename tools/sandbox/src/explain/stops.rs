@@ -1,7 +1,7 @@
 //! Explains a run that did not end normally.
 
 use pedalier_core::words::shorten;
-use pedalier_core::{Feedback, Part, Report, message};
+use pedalier_core::{Deviation, Feedback, Part, Report, message};
 use pedalier_source::{Kind, Node, SourceReport};
 
 use super::labels::{ENDED_EARLY, LIMIT_PASSED, REFUSED_BY_PYTHON, TOO_SLOW};
@@ -16,7 +16,7 @@ pub(crate) fn ending(run: &Run, subject: Subject<'_>, report: &Report) -> Feedba
     let ended = |template: &'static str| {
         ENDED_EARLY.failure().mistake(message!(template, subject = subject.phrase()))
     };
-    match &run.ending {
+    let feedback = match &run.ending {
         Ending::Raised(error) => exceptions::explain(error, subject, report),
         Ending::Stopped(limit, frames) => {
             let mut feedback = stopped(*limit, frames, subject, report);
@@ -33,7 +33,9 @@ pub(crate) fn ending(run: &Run, subject: Subject<'_>, report: &Report) -> Feedba
             .hint("Use `return` to leave a function. `exit()` stops everything."),
         Ending::Died => ended("{subject} ended Python itself, so there is no answer to check.")
             .hint("Let your code run to its end, without `os._exit` or anything like it."),
-    }
+    };
+    let used_none = run.exception().is_some_and(|error| error.message.contains("NoneType"));
+    subject.witness(feedback, used_none.then_some(Deviation::UsedNone))
 }
 
 fn refused(reason: &str, line: Option<u32>, report: &Report) -> Feedback {

@@ -1,7 +1,9 @@
 //! Explains a wrong value.
 
+use std::cmp::Ordering;
+
 use pedalier_core::words::{count, shorten};
-use pedalier_core::{Component, Feedback, Part, Report, message};
+use pedalier_core::{Component, Deviation, Feedback, Part, Report, message};
 use pedalier_source::{Field, Kind, Node, SourceReport, Tree};
 
 use super::labels::{PRINTED_INSTEAD_OF_RETURNED, RETURNED_NOTHING, WRONG_RESULT};
@@ -17,14 +19,11 @@ pub(crate) fn wrong_value(run: &Run, expected: &Value, subject: Subject<'_>, rep
     let is_call = run.code.ends_with(')');
     if run.value.is_none() && is_call {
         let tree = report.tree();
-        return nothing_returned(
-            run,
-            expected,
-            subject,
-            tree.as_deref().and_then(|tree| function_called(tree, &run.code)),
-        );
+        let function = tree.as_deref().and_then(|tree| function_called(tree, &run.code));
+        return subject.witness(nothing_returned(run, expected, subject, function), None);
     }
     let (wanted, found) = (expected.to_string(), run.value.to_string());
+    let deviation = deviation(expected, &run.value).or_else(|| line_breaks(&wanted, &found));
     let mistake = if wanted.len().max(found.len()) > MAX_INLINE {
         message!(
             "{subject} gave the wrong result:{values}",
@@ -38,9 +37,34 @@ pub(crate) fn wrong_value(run: &Run, expected: &Value, subject: Subject<'_>, rep
         };
         message!(template, subject = subject.phrase(), expected = wanted, actual = found)
     };
-    difference(expected, &run.value)
-        .into_iter()
-        .fold(WRONG_RESULT.failure().mistake(mistake), Feedback::mistake)
+    let detail = match deviation {
+        Some(Deviation::WrongOrder) => Some("It has the right items, in the wrong order.".into()),
+        _ => difference(expected, &run.value),
+    };
+    subject.witness(
+        detail.into_iter().fold(WRONG_RESULT.failure().mistake(mistake), Feedback::mistake),
+        deviation,
+    )
+}
+
+fn deviation(expected: &Value, actual: &Value) -> Option<Deviation> {
+    let number = |value: &Value| value.as_float().filter(|number| number.is_finite());
+    if let Some((expected, actual)) = number(expected).zip(number(actual)) {
+        return Some(Deviation::Number { expected, actual });
+    }
+    let is_shuffled = kind_of(expected) == kind_of(actual)
+        && expected.items()?.len() == actual.items()?.len()
+        && expected.equals_in_any_order(actual, Closeness::Within(0.0));
+    is_shuffled.then_some(Deviation::WrongOrder)
+}
+
+/// Compares two values as Python writes them.
+fn line_breaks(wanted: &str, found: &str) -> Option<Deviation> {
+    match found.matches("\\n").count().cmp(&wanted.matches("\\n").count()) {
+        Ordering::Greater => Some(Deviation::ExtraLineBreaks),
+        Ordering::Less => Some(Deviation::MissingLineBreaks),
+        Ordering::Equal => None,
+    }
 }
 
 fn one_above_the_other(wanted: &str, found: &str) -> Part<'static> {
@@ -139,10 +163,6 @@ fn difference(expected: &Value, actual: &Value) -> Option<Component> {
                     found = count(found.len(), "item"),
                     wanted = wanted.len()
                 ));
-            }
-            let is_shuffled = expected.equals_in_any_order(actual, Closeness::Within(0.0));
-            if is_shuffled {
-                return Some("It has the right items, in the wrong order.".into());
             }
             let (wanted, item) = wanted.iter().zip(found).find(|(wanted, item)| wanted != item)?;
             (kind_of(wanted) != kind_of(item) && !matches!(actual, Value::Set(_))).then(|| {

@@ -102,12 +102,15 @@ impl TestCase {
     pub(super) fn failure(&self, run: &Run, report: &Report) -> Feedback {
         let subject = self.subject();
         match (&self.raises, &self.value, &self.output) {
-            (Some(class), ..) if run.succeeded() => explain::NOTHING_RAISED.failure().mistake(message!(
-                "{subject} should raise `{class}`, but it returned {value}.",
-                subject = subject.phrase(),
-                class = class,
-                value = explain::shown(&run.value),
-            )),
+            (Some(class), ..) if run.succeeded() => {
+                let failure = explain::NOTHING_RAISED.failure().mistake(message!(
+                    "{subject} should raise `{class}`, but it returned {value}.",
+                    subject = subject.phrase(),
+                    class = class,
+                    value = explain::shown(&run.value),
+                ));
+                subject.witness(failure, None)
+            }
             (Some(class), ..) if !self.ends_well(run) => explain::ending(run, subject, report)
                 .constraint(message!("The test expects it to raise {class}.", class = Part::code(class))),
             (_, Some(value), _) if self.ends_well(run) && !self.has_value(run) => {
