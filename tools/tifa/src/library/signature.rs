@@ -42,6 +42,8 @@ pub(crate) enum Special {
     Rows,
     /// `int` and `float`, which read text.
     Number,
+    /// `eval` and `exec`, which run text as code.
+    Runs,
     Dict,
     Format,
     Input,

@@ -171,9 +171,14 @@ impl<'t> Walker<'t> {
         // Python's own, a private one spelt out as in `_Account__balance`, or one of a library.
         let is_private =
             name.starts_with('_') && (name.contains("__") || owner.object().is_none() && can_gain);
-        let is_lent =
-            family == Family::INSTANCE && owner.object().is_some() && !is_exact && self.is_lent(source);
-        if is_private || is_lent || is_stored && (!is_exact || self.is_reflective()) {
+        let is_supplied = match self.heap.shape(owner) {
+            _ if is_stored => !is_exact || self.is_reflective(),
+            Some(Shape::Instance(class)) if !is_exact => {
+                self.is_lent(source) || self.may_leave_to_subclass(class, name)
+            }
+            _ => false,
+        };
+        if is_private || is_supplied {
             return Ok(self.lose([owner]));
         }
         Err(self.fault(Problem::NoAttribute, (source, owner), is_stored.then_some((node, Value::Unknown))))
@@ -198,8 +203,7 @@ impl<'t> Walker<'t> {
         if !is_data && self.set_on_classes.contains(&key_of(node)) {
             return Some(self.lose([owner]));
         }
-        // A None in the class is a placeholder for a subclass to replace.
-        if own.is_none() && matches!(member, Some(Value::None(_))) {
+        if own.is_none() && member.is_some_and(|member| self.is_left_blank(member)) {
             return Some(Value::Unknown);
         }
         let own = own.flatten();
@@ -226,6 +230,12 @@ impl<'t> Walker<'t> {
             _ => member,
         };
         Some(self.heap.join(inherited, own.unwrap_or(Value::Never)))
+    }
+
+    /// Whether a class's member is a None or an empty method, for a subclass to replace.
+    fn is_left_blank(&self, member: Value) -> bool {
+        let site = member.object().map(|id| self.tree.node(self.heap[id].site));
+        matches!(member, Value::None(_)) || site.is_some_and(|def| def.kind().is_def() && shape::is_stub(def))
     }
 
     fn dataclass_field(&self, class: Id, attribute: Node<'t>) -> Option<Node<'t>> {

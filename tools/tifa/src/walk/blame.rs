@@ -31,7 +31,7 @@ impl<'t> Walker<'t> {
         }
         let counts = match reach {
             Reach::Never => false,
-            Reach::Sure => true,
+            Reach::Sure => !(self.may_be_idle && self.is_doubtful(fault)),
             _ => !(self.is_doubtful(fault) || aspect == Aspect::Runs && self.is_screened(node, fault)),
         };
         if counts {
@@ -80,6 +80,7 @@ impl<'t> Walker<'t> {
         let Value::None(origin) = value else { return false };
         let method = self.tree.node(origin).child(Field::Func).map(|method| self.seen(method));
         matches!(method, Some(Value::Method(_, Some(_))))
+            || matches!(method, Some(Value::Builtin(entry)) if entry.name() == "shuffle")
     }
 
     fn is_caught(&self, node: Node<'t>, problem: Problem) -> bool {

@@ -1,5 +1,6 @@
 //! Defining classes, and making their instances.
 
+use pedalier_core::words::near_miss;
 use pedalier_source::{Access, Field, Kind, Node};
 use smallvec::SmallVec;
 
@@ -46,7 +47,7 @@ impl<'t> Walker<'t> {
         }
         self.has_multiple_inheritance |= node.list(Field::Bases).count() > 1;
         is_plain &= base.is_none_or(|base| self.heap.lineage(base).count() < MAX_ANCESTORS);
-        is_plain &= !node.list(Field::Body).any(changes_unseen);
+        is_plain &= !changes_unseen(node);
         let scope = self.scopes.opened_by(node.id());
         let is_first_binding = |member: &Node<'t>| {
             member.variable().is_some_and(|variable| {
@@ -122,12 +123,35 @@ impl<'t> Walker<'t> {
         Ok(made)
     }
 
-    /// Whether a class looks complete. One that exists to be extended may rely on code that we cannot see.
+    /// Whether a class's own code sets up its instances, so that its methods can be tried on one.
     pub(super) fn stands_alone(&self, class: Id) -> bool {
-        let name = self.tree.node(self.heap[class].site).name().unwrap_or_default();
-        self.siblings.is_empty()
-            && self.maker(class).is_some()
-            && !["Base", "Mixin", "MixIn", "Abstract"].iter().any(|word| name.contains(word))
+        self.siblings.is_empty() && self.maker(class).is_some()
+    }
+
+    /// Whether a subclass that we cannot see may supply an attribute. A class that nothing here
+    /// makes may exist to be extended, but that does not excuse a slip.
+    pub(super) fn may_leave_to_subclass(&mut self, class: Id, attribute: &str) -> bool {
+        let definition = |class: Id| self.tree.node(self.heap[class].site);
+        let is_made = |def: Node<'t>| {
+            def.reads().any(|read| read.field() == Field::Func)
+                || self.environment.calls.iter().any(|test| def.name() == Some(&test.function))
+        };
+        let mut heirs =
+            self.classes.values().filter(|heir| self.heap.lineage(**heir).any(|ancestor| ancestor == class));
+        let code = || self.heap.lineage(class).flat_map(|class| definition(class).descendants());
+        let is_member = |node: &Node<'t>| {
+            node.kind().is_def() || node.is(Kind::Attribute) && node.access() == Access::Store
+        };
+        // As after `size = size`, where `self.size = size` was meant.
+        let is_given = code()
+            .filter(|def| def.name() == Some("__init__"))
+            .flat_map(shape::parameters)
+            .any(|parameter| parameter.name() == Some(attribute));
+        let is_slip =
+            is_given || near_miss(attribute, code().filter(is_member).filter_map(Node::name)).is_some();
+        let is_left = !is_slip && !heirs.any(|heir| is_made(definition(*heir)));
+        self.steps += (code().count() + self.classes.len()) as u64;
+        is_left
     }
 
     /// The nearest class, from this one up, that has an `__init__` or is a dataclass.
@@ -188,10 +212,31 @@ impl<'t> Walker<'t> {
     }
 }
 
-fn changes_unseen(method: Node<'_>) -> bool {
-    let is_change =
-        |node: Node<'_>| node.is(Kind::Global) || node.is(Kind::Attribute) && node.access() == Access::Store;
-    method.name().is_some_and(|name| QUESTIONS.contains(&name)) && method.descendants().any(is_change)
+/// Whether one of a class's [`QUESTIONS`] changes something, by itself or through a method that it calls.
+fn changes_unseen(class: Node<'_>) -> bool {
+    let mut questions =
+        class.list(Field::Body).filter(|def| def.name().is_some_and(|name| QUESTIONS.contains(&name)));
+    questions.any(|question| {
+        let is_called =
+            |def: &Node<'_>| question.find_all(Kind::Attribute).any(|method| method.symbol() == def.symbol());
+        class.list(Field::Body).filter(is_called).chain([question]).any(changes_outside)
+    })
+}
+
+/// Whether a function changes something that it did not make.
+fn changes_outside(def: Node<'_>) -> bool {
+    let is_foreign = |place: Node<'_>| {
+        let root =
+            std::iter::successors(Some(place), |part| part.child(Field::Value)).last().unwrap_or(place);
+        root.bindings().any(|binding| binding.is(Kind::Arg) || !def.contains(binding))
+    };
+    def.descendants().any(|node| match node.kind() {
+        Kind::Global | Kind::Nonlocal => true,
+        Kind::Attribute | Kind::Subscript => node.access() != Access::Load && is_foreign(node),
+        // A call whose result is dropped is there for its effect.
+        Kind::Call => shape::is_within(node, Kind::Expr) && is_foreign(part(node, Field::Func)),
+        _ => false,
+    })
 }
 
 /// Whether a decorator makes a dataclass whose constructor simply takes its fields in order.

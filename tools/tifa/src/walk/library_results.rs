@@ -64,6 +64,12 @@ impl<'t> Walker<'t> {
                 (!call.arguments.iter().skip(1).all(keeps_strings)).then_some(Value::Unknown)
             }
             Special::Input => Some(Value::Str(Text::Input(call.node.id()))),
+            // What the user types for `eval(input())` is a value, and changes nothing.
+            Special::Runs if matches!(first, Value::Str(Text::Input(_))) => None,
+            Special::Runs => {
+                self.give_away_variables();
+                None
+            }
             Special::Inspect => {
                 forget_subject(self);
                 None

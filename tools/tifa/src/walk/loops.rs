@@ -63,6 +63,7 @@ impl<'t> Walker<'t> {
     /// Makes passes until another would show nothing new. The first two start from the exact
     /// state that the pass before left, and later ones from all states so far.
     fn repeat(&mut self, code: Node<'t>, pass: &mut dyn FnMut(&mut Self)) {
+        let was_idle = self.may_be_idle;
         self.loop_depth += 1;
         for number in 1.. {
             let is_last = number > MAX_PASSES || self.is_tired() || self.loop_depth > MAX_PRECISE_DEPTH;
@@ -84,6 +85,7 @@ impl<'t> Walker<'t> {
             }
         }
         self.loop_depth -= 1;
+        self.may_be_idle = was_idle;
     }
 
     /// Makes the state cover whatever any number of passes through `code` could do.
@@ -105,6 +107,7 @@ impl<'t> Walker<'t> {
             let fork = walker.fork();
             let ended = walker.split(test).1;
             done.absorb(&ended, &mut walker.heap);
+            walker.may_be_idle |= ended.reach > Reach::Never && walker.has_caller();
             // A loop is there to run, but an inner one may well be idle on the outer one's first pass.
             if walker.loop_depth == 1 {
                 walker.rejoin(fork);
@@ -130,8 +133,8 @@ impl<'t> Walker<'t> {
             return self.note_empty_loop(clause, source);
         }
         self.pass(clause, Aspect::Loops);
-        let mut done = State::default();
-        if !self.is_filled(source.1) {
+        let (mut done, is_filled) = (State::default(), self.is_filled(source.1));
+        if !is_filled {
             done = self.snapshot();
             done.reach = done.reach.min(Reach::Maybe);
             if self.loop_depth > 0 {
@@ -139,11 +142,16 @@ impl<'t> Walker<'t> {
             }
         }
         self.loop_depth += 1;
-        // `for key, value in ages` splits the first key into its letters.
-        let first = self.first_key(source.1).filter(|_| target.is(Kind::Tuple));
+        let first = match item {
+            // One item of a mixed list may fail where the others get past.
+            Value::Union(_) => self.first_item(source.1),
+            // `for key, value in ages` splits the first key into its letters.
+            _ => self.first_key(source.1).filter(|_| target.is(Kind::Tuple)),
+        };
         self.assign(target, (source.0, first.unwrap_or(item)));
         self.loop_depth -= 1;
         self.repeat(code, &mut |walker| {
+            walker.may_be_idle |= !is_filled && walker.has_caller();
             body(walker);
             done.absorb(&walker.state, &mut walker.heap);
             if walker.is_live() {
@@ -153,6 +161,11 @@ impl<'t> Walker<'t> {
         });
         self.state.reach = Reach::Never;
         self.meet(done);
+    }
+
+    fn first_item(&self, sequence: Value) -> Option<Value> {
+        let object = self.heap.known(sequence.object()?)?;
+        object.field(0).filter(|_| object.is_listed && object.shape != Shape::Dict)
     }
 
     /// The first key of a dictionary, if that is a string that the program spells out.

@@ -78,6 +78,8 @@ struct Walker<'t> {
     /// generators that run later.
     guards: Vec<Node<'t>>,
     loop_depth: u32,
+    /// Whether we are inside a loop that its caller's arguments may keep from running.
+    may_be_idle: bool,
     /// How often the program has asked about a type in a way that we do not follow.
     inspections: u32,
     /// How many paths have raised an error of the program's own, or ended the program.
@@ -126,6 +128,7 @@ pub(crate) fn analyse(tree: &Tree, environment: &Environment, siblings: &[&str])
         stack: Vec::new(),
         guards: Vec::new(),
         loop_depth: 0,
+        may_be_idle: false,
         inspections: 0,
         stops: 0,
         run: Run::Called,
@@ -181,6 +184,12 @@ impl<'t> Walker<'t> {
     /// Whether the program has any of these names or strings, anywhere.
     fn mentions(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.tree.symbol(word).is_some())
+    }
+
+    /// Whether the running function has a caller's arguments: it is neither the top level nor
+    /// being tried on its own.
+    fn has_caller(&self) -> bool {
+        self.stack.len() > usize::from(self.run == Run::Open)
     }
 
     fn is_tired(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Reading and setting variables.
 
-use pedalier_source::{Kind, Node, NodeId, ScopeId, Tree, Variable};
+use pedalier_source::{Access, Field, Kind, Node, NodeId, ScopeId, Tree, Variable};
 
 use super::state::Slot;
 use super::{Attempt, Walker};
@@ -157,8 +157,7 @@ impl<'t> Walker<'t> {
             return Err(self.fault(Problem::Unset, (name, Value::Unknown), None));
         }
         // A function is judged by its open run, in which no argument hides a path.
-        let is_judged_here =
-            scope == ScopeId::MODULE || self.stack.len() <= usize::from(self.run == Run::Open);
+        let is_judged_here = scope == ScopeId::MODULE || !self.has_caller();
         if is_judged_here && self.state.reach >= Reach::Maybe {
             let mut fault = self.fault(Problem::MaybeUnset, (name, Value::Unknown), None);
             fault.subject.set_at = slot.set_at;
@@ -195,7 +194,13 @@ impl<'t> Walker<'t> {
 
     /// Whether the program could make variables that no assignment shows.
     fn can_make_names(&self) -> bool {
+        let sets_local = |item: Node<'t>| {
+            let table = item.child(Field::Value).and_then(Node::called_builtin);
+            item.access() == Access::Store && matches!(table, Some("locals" | "vars"))
+        };
         self.mentions(&["globals", "global_enum", "_convert_", "exec", "builtins", "__builtins__"])
+            || self.mentions(&["locals", "vars"])
+                && self.tree.root().find_all(Kind::Subscript).any(sets_local)
     }
 
     /// Sets the variable that a name, a parameter, a definition or a pattern binds.
@@ -253,6 +258,15 @@ impl<'t> Walker<'t> {
             {
                 self.heap.version += u32::from(place.summary.absorb(Slot::UNKNOWN, &mut self.heap));
             }
+        }
+    }
+
+    /// Allows for code that can name any variable in sight, and so change or call what it holds.
+    pub(super) fn give_away_variables(&mut self) {
+        self.steps += self.places.len() as u64 / 4;
+        let summaries = self.places.iter().map(|place| &place.summary);
+        for slot in self.state.slots.iter().chain(&self.globals.slots).chain(summaries) {
+            self.heap.escape(slot.value);
         }
     }
 

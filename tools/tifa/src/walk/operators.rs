@@ -238,6 +238,14 @@ impl<'t> Walker<'t> {
         let is_main = left.0.as_name() == Some("__name__") && right.1.text(self.tree) == Some("__main__");
         let same =
             self.agree(left.1, |a| self.agree(right.1, |b| self.equals(a, b))).or(is_main.then_some(true));
+        // So may the program's own `__eq__`.
+        if same.is_none()
+            && !is_identity
+            && families.meets(F::INSTANCE)
+            && self.mentions(&["__eq__", "__ne__"])
+        {
+            return Value::Unknown;
+        }
         let same = same.filter(|same| !(is_identity && *same) || families.is(F::NONE.or(F::CLASS)));
         Value::Bool(same.map(|same| same == matches!(op, Op::Eq | Op::Is)))
     }

@@ -90,6 +90,7 @@ impl<'t> Walker<'t> {
             _ if family.meets(F::TUPLE) => return Some(Ok(Value::STR)),
             _ => vec![given],
         };
+        values.iter().for_each(|value| self.show((source, *value), false));
         if values.len() != fields.len() {
             return Some(Err(self.fault(
                 Problem::Unfilled { given: values.len(), field: None },
