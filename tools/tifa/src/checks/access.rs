@@ -136,7 +136,7 @@ const APPEND_TO_NON_LIST: Label = Label {
 };
 
 /// Methods that other types or other languages have, and what to use in Python.
-const INSTEAD: [(F, &[&str], &str); 15] = [
+const INSTEAD: [(F, &[&str], &str); 17] = [
     (F::SIZED, &["length", "len", "size"], "Use `len({owner})`."),
     (F::SIZED, &["contains", "includes", "has_key", "has"], "Use `in`, as in `item in {owner}`."),
     (F::LIST, &["add", "push"], "Use `append` to add an item to a list."),
@@ -151,6 +151,8 @@ const INSTEAD: [(F, &[&str], &str); 15] = [
     ),
     (F::STR.or(F::TUPLE), &["reverse"], "Use `{owner}[::-1]` to get a reversed copy."),
     (F::STR, &["append"], "Add to a string with `+=`, or start from a list, `[]`."),
+    (F::STR, &["remove"], "Use `{owner}.replace(..., \"\")`, which gives a new string."),
+    (F::LIST, &["shuffle", "choice"], "It is in the module `random`: write `random.{name}({owner})`."),
     (F::SET, &["append"], "Use `add` to put an item in a set."),
     (
         F::DICT,

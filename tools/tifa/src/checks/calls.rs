@@ -191,13 +191,17 @@ pub(super) fn bad_argument(found: &mut Findings<'_>, failure: &Failure, want: &W
     let name = failure.fault.other.and_then(|callee| found.node(callee).name()).unwrap_or("this function");
     let wants_number = want.families.meets(F::INT) || want.items.is(F::NUMBER);
     found.report(&PARAMETER_TYPE_MISMATCH, found.tree.node(failure.node), |found, feedback| {
-        let mistake = message!(
-            "`{name}` needs {wanted} here, but {it}.",
-            name = name,
-            wanted = want.in_words,
-            it = found.is_a(argument)
-        );
+        let mistake = match name {
+            // Its other parameters are for bytes, which a beginner does not mean.
+            "str" => "`{name}` turns one value into text, but this call gives it more.",
+            _ => "`{name}` needs {wanted} here, but {it}.",
+        };
+        let mistake = message!(mistake, name = name, wanted = want.in_words, it = found.is_a(argument));
         let hint = match name {
+            "str" => "Check where the parenthesis of `str(...)` closes.",
+            _ if want.families == F::HASHABLE => {
+                "Turn it into a tuple with `tuple({code})`, or use one of its items."
+            }
             "range" if family.is(F::SIZED) && family != F::STR => {
                 "For its positions, use `range(len({code}))`. For its items, leave out `range`."
             }

@@ -1,7 +1,7 @@
 //! Names that have no value, and modules that do not exist.
 
 use pedalier_core::{Category, Component, Feedback, Label, Part, message, words};
-use pedalier_source::{Field, Kind, Node, ScopeId, Variable};
+use pedalier_source::{Field, Kind, Node, Op, ScopeId, Variable};
 
 use super::Findings;
 use super::variables::BLANK;
@@ -64,7 +64,9 @@ pub(super) fn unset(found: &mut Findings<'_>, failure: &Failure) {
             ..feedback.mistake(mistake).hint(hint)
         });
     }
-    let sure_hint = forgotten_self(node, name).or_else(|| forgotten_import(found, node, name));
+    let sure_hint = compared_for_stored(node, name)
+        .or_else(|| forgotten_self(node, name))
+        .or_else(|| forgotten_import(found, node, name));
     if sure_hint.is_none() && out_of_scope(found, node, name) {
         return;
     }
@@ -122,8 +124,17 @@ fn set_too_late(
         ),
         (Some(_), Some(outer), _) if !outer.kind().is_def() || !builds_on_itself => (
             "This function assigns to `{name}`, so it has its own `{name}`, apart from the one on {line}. Its own has no value yet.",
-            "Give it a starting value inside the function, or pass the value in as a parameter and return the new one.",
+            if outer.variable().is_some_and(|outer| outer.scope == ScopeId::MODULE) {
+                "Give it a starting value inside the function. To change the outer one, start the function with `global {name}`, or pass the value in and return the new one."
+            } else {
+                "Give it a starting value inside the function. To change the outer one, start the function with `nonlocal {name}`, or pass the value in and return the new one."
+            },
             outer,
+        ),
+        (Some(first), ..) if node.field() == Field::Func && Section::BUILTINS.get(name).is_some() => (
+            "This function has a variable `{name}`, on {line}, which hides the built-in `{name}`.",
+            "Give that variable another name.",
+            first,
         ),
         _ if builds_on_itself && first.is_some_and(|first| first.statement() == node.statement()) => (
             "This line builds on the value of `{name}`, but `{name}` has no value yet.",
@@ -152,13 +163,22 @@ fn set_too_late(
     };
     let meant =
         words::near_miss(name, found.visible_names(node)).filter(|_| builds_on_itself && hidden.is_none());
-    let hint = match forgotten_self(node, name)
+    let hint = match compared_for_stored(node, name)
+        .or_else(|| forgotten_self(node, name))
         .or(meant.map(|meant| message!("Did you mean `{meant}`?", meant = meant)))
     {
         Some(hint) => hint,
         None => message!(hint, name = name),
     };
     (message!(mistake, name = name, line = Part::Line(place.line())), hint)
+}
+
+/// The hint for a line that is only `name == value`.
+fn compared_for_stored(node: Node<'_>, name: &str) -> Option<Component> {
+    let comparison = node.parent().filter(|whole| shape::is_within(*whole, Kind::Expr))?;
+    let (left, op, _) = comparison.as_comparison()?;
+    (left == node && op == Op::Eq)
+        .then(|| message!("`==` only compares. To give `{name}` a value, use a single `=`.", name = name))
 }
 
 fn forgotten_self(node: Node<'_>, name: &str) -> Option<Component> {

@@ -8,6 +8,7 @@ use crate::Type;
 use crate::facts::{Culprit, Failure};
 use crate::shape::{self, called_name};
 use crate::value::{Family as F, Text, Value};
+use crate::walk::special_methods;
 
 pub(super) const LABELS: [Label; 6] = [
     INCOMPATIBLE_TYPES,
@@ -62,33 +63,35 @@ pub(super) fn operands(found: &mut Findings<'_>, failure: &Failure, op: Op) {
             feedback.mistake(mistake),
             failure,
             &suspects,
-            wants_number && !is_label,
+            wants_number && !is_label && !is_in_len(found, left),
             operator_hint(found, op, left, right),
         )
     });
 }
 
+/// Whether an operation is the argument of `len`, as in `len(word < 8)`.
+fn is_in_len(found: &Findings<'_>, left: Culprit) -> bool {
+    found.node(left).parent().and_then(|whole| whole.parent()).and_then(called_name) == Some("len")
+}
+
 fn operator_hint(found: &Findings<'_>, op: Op, left: Culprit, right: Culprit) -> Component {
     let (one, other) = (found.family(left), found.family(right));
     let (both, is_update) = (one.or(other), shape::is_update(found.node(left)));
-    let is_in_len =
-        found.node(left).parent().and_then(|whole| whole.parent()).and_then(called_name) == Some("len");
+    let is_quoted = |side: Culprit| found.node(side).text().contains(['"', '\'']);
     let has_decimal_comma = |side: Culprit| {
         let text = side.value.object().map_or("", |id| found.tree.node(found.facts.heap[id].site).text());
         text.contains(',') && text.chars().all(|letter| letter.is_ascii_digit() || letter == ',')
     };
     let hint = match op {
         Op::In | Op::NotIn => "Only a string can be found inside a string. Try `str({left})`.",
-        Op::Add
-            if one == F::STR
-                && other.is(F::NUMBER)
-                && !is_update
-                && !found.node(left).text().contains(['"', '\'']) =>
-        {
+        Op::Add if one == F::STR && other.is(F::NUMBER) && !is_update && !is_quoted(left) => {
             "To add them as numbers, use `int({left})` or `float({left})`. To join them as text, use `str({right})`."
         }
         Op::Add if one == F::STR && !other.meets(F::STR) => {
             "To join them as text, use `str({right})` or an f-string."
+        }
+        Op::Add if other == F::STR && !is_update && is_quoted(right) => {
+            "To join them as text, use `str({left})` or an f-string."
         }
         Op::Add if other == F::STR && !is_update && one.is(F::NUMBER) => {
             "To join them as text, use `str({left})`. To add them as numbers, use `int({right})`."
@@ -114,17 +117,21 @@ fn operator_hint(found: &Findings<'_>, op: Op, left: Culprit, right: Culprit) ->
         _ if [left, right].into_iter().any(has_decimal_comma) => {
             "A comma between digits makes a tuple. Write a decimal number with a point, and thousands with no comma."
         }
-        _ if is_in_len => "Check where the parenthesis of `len(...)` closes.",
+        _ if is_in_len(found, left) => "Check where the parenthesis of `len(...)` closes.",
         _ if both.is(F::STR.or(F::NUMBER)) => {
             "Turn the string into a number with `int(...)` or `float(...)`."
         }
         _ if both.meets(F::NUMBER) && both.meets(F::SIZED) => {
             "Did you mean one item of the collection, or its `len(...)`?"
         }
-        _ if both.meets(F::INSTANCE) => "Did you mean one of the object's attributes?",
+        _ if both.meets(F::NONE) => "Start from a real value in place of None, or test for None first.",
+        _ if both.meets(F::INSTANCE) => {
+            "Use one of the object's attributes, or give its class a `{method}` method."
+        }
         _ => "Check what each side holds at this point.",
     };
-    message!(hint, left = code(found.node(left)), right = code(found.node(right)))
+    let method = special_methods(op)[usize::from(one != F::INSTANCE)];
+    message!(hint, method = method, left = code(found.node(left)), right = code(found.node(right)))
 }
 
 pub(super) fn not_an_error(found: &mut Findings<'_>, failure: &Failure) {
@@ -201,7 +208,9 @@ pub(super) fn not_iterable(found: &mut Findings<'_>, failure: &Failure) {
             it = found.is_a(subject)
         );
         let hint = match subject.value {
-            Value::Int(_) => "To count up to a number, loop over `range({code})`.",
+            Value::Int(_) => {
+                "To count up to a number, loop over `range({code})`. For its digits, loop over `str({code})`."
+            }
             _ => "Loop over a list, a string, a range or another collection.",
         };
         found.explain(

@@ -124,8 +124,8 @@ const WANTS: &[Want] = wants! {
     "text": F::STR, F::ANY, &[], Reads, "a string";
     "char": F::STR, F::ANY, NO_CLASS, Reads, "a string of one character";
     "affix": F::STR.or(F::TUPLE), F::ANY, NO_CLASS, Reads, "a string or a tuple of strings";
-    "hash": F::HASHABLE, F::ANY, &[], Reads, "a value that cannot change, such as a string, a number or a tuple";
-    "key": F::HASHABLE, F::ANY, &[], StoresKey, "a value that cannot change, such as a string, a number or a tuple";
+    "hash": F::HASHABLE, F::ANY, &[], Reads, "a value that cannot change (a string, a number or a tuple)";
+    "key": F::HASHABLE, F::ANY, &[], StoresKey, "a value that cannot change (a string, a number or a tuple)";
     "items": F::ITERABLE, F::ANY, ITER, StoresItems, COLLECTION;
     "strings": F::ITERABLE, F::STR, ITER, Iterates, "a list of strings";
     "numbers": F::ITERABLE, F::NUMBER, ITER, Iterates, "a list of numbers";

@@ -31,7 +31,7 @@ impl<'t> Walker<'t> {
         }
         let counts = match reach {
             Reach::Never => false,
-            Reach::Sure => !(self.may_be_idle && self.is_doubtful(fault)),
+            Reach::Sure => !(self.may_be_idle && self.is_doubtful(fault) && !self.is_own(fault)),
             _ => !(self.is_doubtful(fault) || aspect == Aspect::Runs && self.is_screened(node, fault)),
         };
         if counts {
@@ -63,6 +63,18 @@ impl<'t> Walker<'t> {
             Problem::Annotation(owner) if self.tree.node(owner).kind().is_def() => false,
             _ => fault.culprits().any(|culprit| self.is_placeholder(culprit.value)),
         }
+    }
+
+    /// Whether the running function made a fault's None or its collection, so that no caller can
+    /// have kept that in step with a loop.
+    fn is_own(&self, fault: &Fault) -> bool {
+        fault.culprits().any(|culprit| match culprit.value {
+            Value::None(origin) => self.scopes.scope_at(origin) == self.frame.scope,
+            Value::Object(id) => {
+                matches!(fault.problem, Problem::MissingItem) && self.heap[id].context == self.frame.context
+            }
+            _ => false,
+        })
     }
 
     /// Whether a value is a None that stands for "nothing yet", and not one that came by mistake.

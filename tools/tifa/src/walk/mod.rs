@@ -35,6 +35,7 @@ use crate::heap::{Heap, Object, Shape};
 use crate::value::{Id, NOWHERE, Value};
 pub use calls::MAX_CALL_DEPTH;
 use names::Place;
+pub(crate) use operators::special_methods;
 use state::{Frame, State};
 
 /// After this many steps for each node of the code being analysed, calls are no longer followed

@@ -15,7 +15,7 @@ const JOINABLE: F = F::STR.or(F::LIST).or(F::TUPLE);
 const SET_LIKE: F = F::SET.or(F::VIEW);
 
 /// The methods through which a class supports an operator: on the left, on the right, and in place.
-fn methods(op: Op) -> [&'static str; 3] {
+pub(crate) fn special_methods(op: Op) -> [&'static str; 3] {
     macro_rules! named {
         ($name:literal) => {
             [concat!("__", $name, "__"), concat!("__r", $name, "__"), concat!("__i", $name, "__")]
@@ -49,7 +49,7 @@ impl<'t> Walker<'t> {
         self.each(value, |walker, value| match walker.heap.family(value) {
             F::INT => Ok(Value::Int(value.constant().filter(|_| op == Op::USub).and_then(i32::checked_neg))),
             F::FLOAT if op != Op::Invert => Ok(value),
-            _ if walker.overloads(value, &methods(op)) => Ok(walker.lose([value])),
+            _ if walker.overloads(value, &special_methods(op)) => Ok(walker.lose([value])),
             _ => Err(walker.fault(Problem::Operands(op), (operand, value), None)),
         })
     }
@@ -128,7 +128,7 @@ impl<'t> Walker<'t> {
                 }
             }
             _ if is_type_union || self.is_overloaded(op, a, b) => {
-                let method = methods(op)[0];
+                let method = special_methods(op)[0];
                 let followed = if in_place { None } else { self.call_method(node, a, method, Some(right)) };
                 followed.unwrap_or_else(|| self.lose([a, b]))
             }
@@ -152,7 +152,7 @@ impl<'t> Walker<'t> {
     }
 
     fn is_overloaded(&self, op: Op, a: Value, b: Value) -> bool {
-        let [left, right, in_place] = methods(op);
+        let [left, right, in_place] = special_methods(op);
         a != Value::Unknown && self.overloads(a, &[left, in_place])
             || b != Value::Unknown && self.overloads(b, &[right])
     }
