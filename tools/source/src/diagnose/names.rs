@@ -62,6 +62,11 @@ fn defined_names(line: &str) -> Vec<(&str, &'static str)> {
         ("class", None) if line.ends_with(':') => {
             rest.split(['(', ':']).take(1).map(|name| (name, "class")).collect()
         }
+        ("with", _) => rest
+            .trim_end_matches(':')
+            .rsplit_once(" as ")
+            .map(|(_, name)| variables(name))
+            .unwrap_or_default(),
         ("for", _) => rest.split_once(" in ").map(|(names, _)| variables(names)).unwrap_or_default(),
         (_, Some(target))
             if !STATEMENTS.contains(&word) && !line.ends_with(':') && !target.contains(['(', '[']) =>

@@ -29,9 +29,9 @@ pub(super) const CERTAIN: &[Rule] = &[
     ("START def NAME ( .. ) HERE «=» «>»", SPLIT_OPERATOR, "->"),
     ("START def NAME ( .. ) HERE «-» «>»", SPLIT_OPERATOR, "->"),
     ("START def NAME ( .. ) HERE >¦=¦NAME¦None .. : END", MISSING_ARROW, ""),
+    ("START def NAME ( .. ) HERE «=»", SIGN_FOR_COLON, ""),
     ("START def NAME ( .. ) : HERE ->", MISSING_ARROW, ""),
     ("START «def» HERE «class» NAME", DEF_BEFORE_CLASS, ""),
-    ("START with .. VALUE HERE NAME :¦END", WITH_WITHOUT_AS, ""),
     ("START with NAME HERE =", WITH_WITHOUT_AS, ""),
     ("«f¦F» TIGHT HERE {", LOOSE_PREFIX, ""),
     ("«f¦F» HERE STRING )¦END", LOOSE_PREFIX, ""),
@@ -99,6 +99,7 @@ pub(super) const CERTAIN: &[Rule] = &[
 pub(super) const LIKELY: &[Rule] = &[
     ("HERE $¦?¦!", INVALID_CHARACTER, ""),
     ("HERE :=", INVALID_WALRUS, ""),
+    ("START with .. VALUE HERE NAME :¦END", WITH_WITHOUT_AS, ""),
     ("STRING TIGHT HERE NAME¦KEYWORD¦NUMBER TIGHT STRING", QUOTE_IN_STRING, ""),
     ("STRING TIGHT HERE s¦t¦m¦d¦re¦ve¦ll", QUOTE_IN_STRING, ""),
     ("STRING TIGHT HERE NAME .. NAME¦SIGN TIGHT STRING", QUOTE_IN_STRING, ""),

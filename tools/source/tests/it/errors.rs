@@ -83,6 +83,7 @@ fn the_cause_is_underlined_and_the_fix_given() {
         ("whlie a:\n    pass", "whlie", "`while`"),
         ("ifa > 1:\n    pass", "ifa", "`if a`"),
         ("with open(a) b:\n    pass", "b", "as file"),
+        ("with open(a) as my file:\n    pass", "my file", "`my_file`"),
         ("with b = open(a):\n    pass", "=", "as file"),
         ("def f(a) > int:\n    pass", ">", "-> float"),
         ("print(a, sep'-')", "sep", "`sep='-'`"),
