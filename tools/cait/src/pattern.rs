@@ -115,7 +115,8 @@ impl Pattern {
         let first = tree.root().children().next().ok_or(PatternError::Empty)?;
         let is_block = first.following().next().is_some();
 
-        let mut compiler = Compiler { exact, steps: Vec::new(), binders: BTreeMap::new() };
+        let methods_capture = !may_mean_methods(&tree);
+        let mut compiler = Compiler { exact, methods_capture, steps: Vec::new(), binders: BTreeMap::new() };
         tree.with_stack(|| match first.child(Field::Value) {
             Some(value) if first.is(Kind::Expr) && !is_block => compiler.add(value, None, Place::Start),
             _ => compiler.add_children(tree.root(), None),
@@ -140,14 +141,6 @@ impl Pattern {
     pub fn placeholders(&self) -> impl Iterator<Item = &str> {
         let binds = |(index, step): &(usize, &Step)| step.binder() == Some(*index);
         self.0.steps.iter().enumerate().filter(binds).filter_map(|(_, step)| step.placeholder.as_deref())
-    }
-
-    /// A special method's name that stands where a variable would, as in `for _x_ in __iter__:`. It is
-    /// literal, but was surely meant as a capture. Only the body of a class has such variables.
-    pub(crate) fn false_capture(&self) -> Option<&str> {
-        let tree = &self.0.tree;
-        let mut variables = tree.root().descendants().filter_map(Node::as_name);
-        variables.find(|name| is_special_method(name)).filter(|_| !tree.has_kind(Kind::ClassDef))
     }
 
     /// Searches a program.
@@ -179,6 +172,8 @@ impl Step {
 
 struct Compiler<'p> {
     exact: bool,
+    /// Whether a name such as `__iter__` is a capture, where a variable would stand.
+    methods_capture: bool,
     steps: Vec<Step>,
     binders: BTreeMap<&'p str, usize>,
 }
@@ -186,7 +181,7 @@ struct Compiler<'p> {
 impl<'p> Compiler<'p> {
     fn add(&mut self, node: Node<'p>, parent: Option<usize>, place: Place) {
         let index = self.steps.len();
-        let (placeholder, spelling) = placeholder_in(node).unzip();
+        let (placeholder, spelling) = self.placeholder_in(node).unzip();
         let shape = self.shape(node, placeholder);
         let recorded = spelling.filter(|_| placeholder != Some(Placeholder::Wildcard));
         let name = match recorded.map(|spelling| *self.binders.entry(spelling).or_insert(index)) {
@@ -219,9 +214,6 @@ impl<'p> Compiler<'p> {
 
     fn add_children(&mut self, node: Node<'p>, parent: Option<usize>) {
         let commutes = node.is(Kind::BinOp) && matches!(node.op(), Some(Op::Add | Op::Mult));
-        let is_capture = |statement: Node<'_>| {
-            statement.is(Kind::Expr) && matches!(placeholder_in(statement), Some((Placeholder::Capture, _)))
-        };
         let mut previous: Option<(usize, Node<'p>)> = None;
         for child in node.children() {
             let place = match previous {
@@ -229,7 +221,8 @@ impl<'p> Compiler<'p> {
                 None if commutes => Place::EitherSide,
                 Some((left, _)) if commutes => Place::OtherSide(left),
                 Some((step, sibling)) if sibling.field() == child.field() => {
-                    let adjacent = self.exact || is_capture(sibling) && is_capture(child);
+                    let adjacent = self.exact
+                        || self.is_captured_statement(sibling) && self.is_captured_statement(child);
                     if adjacent { Place::Next(step) } else { Place::After(step) }
                 }
                 _ => Place::In(child.field()),
@@ -268,19 +261,39 @@ impl<'p> Compiler<'p> {
         });
         literal.take(MAX_ANCHORS / 3).chain(bound).take(MAX_ANCHORS).collect()
     }
+
+    fn is_captured_statement(&self, node: Node<'_>) -> bool {
+        node.is(Kind::Expr) && matches!(self.placeholder_in(node), Some((Placeholder::Capture, _)))
+    }
+
+    /// The placeholder that a node of the pattern holds, where one may stand.
+    fn placeholder_in<'n>(&self, node: Node<'n>) -> Option<(Placeholder, &'n str)> {
+        use Placeholder::{Capture, Name, Wildcard};
+        let (name, allowed): (_, &[Placeholder]) = match node.kind() {
+            Kind::Expr => (node.child(Field::Value)?.as_name()?, &[Wildcard, Capture]),
+            Kind::Name => (node.name()?, &[Wildcard, Name, Capture]),
+            Kind::MatchAs if node.size() == 1 => (node.name()?, &[Wildcard]),
+            Kind::Attribute | Kind::Arg | Kind::FunctionDef | Kind::AsyncFunctionDef | Kind::ClassDef => {
+                (node.name()?, &[Wildcard, Name])
+            }
+            _ => return None,
+        };
+        let placeholder =
+            Placeholder::of(name).or((self.methods_capture && is_special_method(name)).then_some(Capture))?;
+        allowed.contains(&placeholder).then_some((placeholder, name))
+    }
 }
 
-/// The placeholder that a node of the pattern holds, where one may stand.
-fn placeholder_in(node: Node<'_>) -> Option<(Placeholder, &str)> {
-    use Placeholder::{Capture, Name, Wildcard};
-    let (name, allowed): (_, &[Placeholder]) = match node.kind() {
-        Kind::Expr => (node.child(Field::Value)?.as_name()?, &[Wildcard, Capture]),
-        Kind::Name => (node.name()?, &[Wildcard, Name, Capture]),
-        Kind::MatchAs if node.size() == 1 => (node.name()?, &[Wildcard]),
-        Kind::Attribute | Kind::Arg | Kind::FunctionDef | Kind::AsyncFunctionDef | Kind::ClassDef => {
-            (node.name()?, &[Wildcard, Name])
-        }
-        _ => return None,
+/// Whether a pattern's bare `__iter__` or `__len__` may mean that method. Programs have such names only
+/// in the body of a class, as in `__hash__ = None`. And as a capture, one that is called or is the whole
+/// pattern would accuse nearly every program.
+fn may_mean_methods(pattern: &Tree) -> bool {
+    let module = pattern.root();
+    let means_method = |name: Node<'_>| {
+        let is_at_top = name.statement().and_then(Node::parent) == Some(module);
+        let is_all = module.size() == 3 && name.parent().is_some_and(|outer| outer.is(Kind::Expr));
+        is_all || name.field() == Field::Func || name.field() == Field::Targets && is_at_top
     };
-    Some((Placeholder::of(name).filter(|placeholder| allowed.contains(placeholder))?, name))
+    let mut names = module.descendants().filter(|node| node.as_name().is_some_and(is_special_method));
+    pattern.has_kind(Kind::ClassDef) || names.any(means_method)
 }

@@ -12,7 +12,7 @@ pub(crate) enum Placeholder {
 }
 
 impl Placeholder {
-    /// What `name` stands for, unless it is literal.
+    /// What `name` stands for, unless it is literal or Python's own.
     pub(crate) fn of(name: &str) -> Option<Placeholder> {
         if name == "___" {
             return Some(Placeholder::Wildcard);

@@ -162,11 +162,6 @@ impl Tool for PatternRule {
     fn prepare(&mut self, _: &Context) -> Result<(), GraderError> {
         self.rule.check()?;
         let pattern = if self.exact { Pattern::exact(&self.pattern) } else { Pattern::new(&self.pattern) }?;
-        if let Some(name) = pattern.false_capture() {
-            let error =
-                GraderError::new(format!("`{name}` is one of Python's own names, so it captures nothing"));
-            return Err(error.fix("give the capture another name, such as `__part__`"));
-        }
         self.check_places(&pattern)?;
         self.compiled = Some(pattern);
         Ok(())

@@ -44,6 +44,29 @@ fn pythons_own_names_are_literal_where_programs_have_them() {
 }
 
 #[test]
+fn a_special_methods_name_captures_where_it_cannot_mean_the_method() {
+    let rule = json!({"pattern": "for _x_ in __iter__: pass", "mistake": "Not over {__iter__}."});
+    let report = grade(rule, "for n in range(3):\n    print(n)").unwrap();
+    assert_eq!(report.feedback()[0].mistakes.to_string(), "Not over `range(3)`.");
+
+    for (pattern, code, is_found) in [
+        ("_xs_[__index__] = _xs_[__index__]", "a[i + 1] = a[i + 1]", true),
+        ("_xs_[__index__] = _xs_[__index__]", "a[i] = a[j]", false),
+        ("return __call__", "def f():\n    return g()", true),
+        ("__repr__ = __str__", "class A:\n    __repr__ = __str__", true),
+        ("__repr__ = __str__", "a = b", false),
+        ("__init__(___)", "print(1)", false),
+        ("__len__", "print(1)", false),
+        ("___.__len__()", "a.sort()", false),
+        ("def __iter__(___): pass", "def f(a):\n    return a", false),
+        ("print(__name__)", "print(a)", false),
+    ] {
+        let report = grade(json!({"pattern": pattern}), code).unwrap();
+        assert_eq!(report.has("pattern_found"), is_found, "{pattern} in {code}");
+    }
+}
+
+#[test]
 fn it_is_silent_without_a_tree() {
     let report = grade(json!({"pattern": "f()", "when": "missing"}), "f(").unwrap();
     assert!(report.feedback().iter().all(|feedback| feedback.tool == "source"));
@@ -58,7 +81,6 @@ fn faults_are_found_before_grading() {
         (json!({"pattern": "_acc_ = 0", "title": "{_acc_}"}), "cannot quote"),
         (json!({"pattern": "x = 1\ny = = 2"}), "2 | y = = 2"),
         (json!({"pattern": ""}), "empty"),
-        (json!({"pattern": "for _x_ in __iter__: pass"}), "`__iter__` is one of Python's own names"),
         (json!({"pattern": "x", "mistak": "?"}), "mistak"),
     ] {
         let error = grade(tool, "").unwrap_err().to_string();
