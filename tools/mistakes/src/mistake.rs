@@ -36,8 +36,11 @@ pub(crate) struct Mistake {
 /// How far a finding can be trusted.
 #[derive(Clone, Copy)]
 pub(crate) enum Weight {
-    /// Nearly always a real fault. It outranks a failing test.
+    /// No working program means it. It outranks a failing test, and is an error where there is none.
     Certain,
+    /// Nearly always a real fault, but some right programs have it, often as a line that does nothing.
+    /// It outranks a failing test, and is otherwise advice that costs nothing.
+    Likely,
     /// Worth saying in any case, and a hint on a test that fails in one of these ways.
     Advice(&'static [Symptom]),
     /// Common in right programs too. Muted, but a hint on a test that fails in one of these ways.
@@ -46,8 +49,11 @@ pub(crate) enum Weight {
 
 impl Mistake {
     pub fn label(&self) -> Label {
-        let category =
-            if matches!(self.weight, Weight::Certain) { Category::Mistakes } else { Category::Style };
+        let category = if matches!(self.weight, Weight::Certain | Weight::Likely) {
+            Category::Mistakes
+        } else {
+            Category::Style
+        };
         let Mistake { name, title, misconception: about, wrong, repaired, .. } = *self;
         Label { name, title, category, about, wrong, repaired }
     }
@@ -56,13 +62,16 @@ impl Mistake {
         let place = site.place();
         let start = place.span().start;
         let span = Some(start..start + first_line(place.text()).len() as u32);
-        let mut feedback = (self.label().feedback())
+        let feedback = (self.label().feedback())
             .at(Location { span, ..place.into() })
             .mistake(site.fill(self.mistake))
             .misconception(self.misconception)
             .hint(site.fill(self.hint));
-        feedback.muted = matches!(self.weight, Weight::Suspect(_));
-        feedback
+        match self.weight {
+            Weight::Certain | Weight::Advice(_) => feedback,
+            Weight::Likely => feedback.points(0).priority(Category::Style),
+            Weight::Suspect(_) => feedback.muted(),
+        }
     }
 }
 

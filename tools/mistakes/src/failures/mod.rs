@@ -37,7 +37,7 @@ struct Candidate<'t> {
 pub(crate) fn explain(report: &mut Report) {
     let Some(tree) = report.tree() else { return };
     let candidates = candidates(report, &tree);
-    if candidates.is_empty() && !report.feedback().iter().any(is_certain) {
+    if candidates.is_empty() && !report.feedback().iter().any(is_fault) {
         return;
     }
     let failures: Vec<_> = report.test_failures_mut().map(|failure| Failure::of(failure, &tree)).collect();
@@ -48,20 +48,23 @@ pub(crate) fn explain(report: &mut Report) {
             candidate.add_as_hint(feedback, fit);
         }
     }
-    // A mistake that no failed test gets to must not hide those tests.
-    for finding in report.feedback_mut().iter_mut().filter(|finding| is_certain(finding)) {
+    // A mistake comes before the failed tests that get to it, and must not hide the others.
+    for finding in report.feedback_mut().iter_mut().filter(|finding| is_fault(finding)) {
         let function = finding.line().and_then(|line| function_at(&tree, line));
-        if !failures.is_empty() && failures.iter().all(|failure| !failure.reach.includes(function)) {
+        let is_reached =
+            failures.is_empty() || failures.iter().any(|failure| failure.reach.includes(function));
+        if is_reached {
+            (finding.priority, finding.performance) = (Priority::Medium, None);
+        } else {
             finding.priority = Category::Style.into();
         }
     }
 }
 
-/// Whether it is a certain mistake, at the rank that it has by default.
-fn is_certain(finding: &Feedback) -> bool {
-    finding.tool == "mistakes"
-        && finding.category == Category::Mistakes
-        && finding.priority == Priority::Medium
+/// Whether it is a certain or a likely mistake, at the rank that it has by default.
+fn is_fault(finding: &Feedback) -> bool {
+    let default_rank = if finding.is_failure() { Priority::Medium } else { Category::Style.into() };
+    finding.tool == "mistakes" && finding.category == Category::Mistakes && finding.priority == default_rank
 }
 
 /// The advice in a report that could explain a failure, the most trusted first.

@@ -59,7 +59,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "plus_after_equals",
         title: "=+ is not +=",
-        weight: Certain,
+        weight: Likely,
         patterns: &["__total__ = +__step__"],
         guard: plus_after_equals,
         mistake: "`=+` does not add. This line just sets {__total__} to {__step__}.",
@@ -107,7 +107,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "calculation_not_stored",
         title: "The result is thrown away",
-        weight: Certain,
+        weight: Likely,
         patterns: &[
             "__value__ + ___",
             "__value__ - ___",
@@ -125,7 +125,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "call_result_dropped",
         title: "The result is thrown away",
-        weight: Certain,
+        weight: Likely,
         patterns: &["_function_(___)", "___._function_()"],
         guard: call_result_dropped,
         mistake: "{code} only gives back a value, and nothing keeps it.",
@@ -179,7 +179,8 @@ pub(super) const MISTAKES: &[Mistake] = &[
         guard: starts_at_zero,
         mistake: "{_best_} starts at 0, so no positive number ever counts as smaller.",
         misconception: "The starting value takes part in the comparison, like any item.",
-        hint: "Start {_best_} at the first item.",
+        hint: "To find the smallest, start {_best_} at the first item. To find the largest, turn the \
+            comparison round.",
         wrong: "marks = [4, 8]\nlow = 0\nfor mark in marks:\n    if mark < low:\n        low = mark\nprint(low)\n",
         repaired: "marks = [4, 8]\nlow = marks[0]\nfor mark in marks:\n    if mark < low:\n        low = mark\nprint(low)\n",
     },
@@ -408,12 +409,18 @@ fn is_built_by(mention: Node<'_>) -> bool {
     mention.accumulates() || mention.field() == Field::Value && mention.parent().is_some_and(is_stored_into)
 }
 
-/// Whether the value that a loop leaves in a variable is the next to be read.
+/// Whether the value that a loop leaves in a variable is the next to be read, and as its result. A lone
+/// `results.append(value)` after the loop more likely belongs inside it.
 fn is_used_after(name: Node<'_>, looping: Node<'_>) -> bool {
     let is_later = |other: &Node<'_>| looping.is_before(*other) && !looping.contains(*other);
     let next_set = name.bindings().find(is_later);
+    let is_collected_once = |read: &Node<'_>| {
+        let call = read.parent().filter(|call| call.calls("append") && read.field() == Field::Args);
+        call.is_some_and(|call| call.loops().next().is_none())
+    };
     name.reads()
         .find(is_later)
+        .filter(|read| !is_collected_once(read))
         .is_some_and(|read| next_set.is_none_or(|set| read.is_before(set) || set.accumulates()))
 }
 

@@ -72,7 +72,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "local_instead_of_attribute",
         title: "The object is not changed",
-        weight: Advice(&[WrongResult]),
+        weight: Advice(&[WrongResult, Crash("attribute_error")]),
         patterns: &["_name_ = __value__"],
         guard: local_instead_of_attribute,
         mistake: "This sets a local variable called {_name_}, and leaves `self.{_name_}` as it was.",

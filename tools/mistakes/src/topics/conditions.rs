@@ -96,7 +96,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "branch_never_reached",
         title: "An earlier test catches this case",
-        weight: Certain,
+        weight: Likely,
         patterns: &["if __here__: ___"],
         guard: branch_never_reached,
         mistake: "Whenever {__here__} is true, an earlier test is true too, so this branch never runs.",
@@ -121,7 +121,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "comparison_as_statement",
         title: "== does not store a value",
-        weight: Certain,
+        weight: Likely,
         patterns: &["__left__ == __right__"],
         guard: |site| {
             Some(
@@ -152,7 +152,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "type_compared_with_text",
         title: "A type is not a string",
-        weight: Certain,
+        weight: Likely,
         patterns: &["type(___) == __here__", "type(___) != __here__"],
         guard: |site| Some(site.get("__here__")?.as_text().is_some()),
         mistake: "`type(...)` never equals the string {__here__}.",

@@ -6,7 +6,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "none_stored",
         title: "The method gives back None",
-        weight: Certain,
+        weight: Likely,
         patterns: &["__target__ = __items__._method_()"],
         guard: none_stored,
         mistake: "`{__items__}.{_method_}(...)` gives back None, and this line stores that None.",
@@ -19,7 +19,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "filter_tests_its_source",
         title: "This test is the same for every item",
-        weight: Certain,
+        weight: Likely,
         patterns: &["_item_ not in _items_", "_item_ in _items_"],
         guard: filter_tests_its_source,
         mistake: "The loop takes {_item_} from {_items_}, so it is always in {_items_}.",

@@ -6,7 +6,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "none_returned",
         title: "The method gives back None",
-        weight: Certain,
+        weight: Likely,
         patterns: &["return _items_._method_()"],
         guard: |site| {
             Some(site.is_one_of("_method_", "sort reverse") && site.is_probably(site.get("_items_")?, "list"))
@@ -108,7 +108,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "method_not_called",
         title: "The method is named but not called",
-        weight: Certain,
+        weight: Likely,
         patterns: &["__owner__._method_"],
         guard: method_not_called,
         mistake: "{code} names the method, but does not run it.",

@@ -6,7 +6,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "index_equals_length",
         title: "One past the last item",
-        weight: Certain,
+        weight: Likely,
         patterns: &["_items_[len(_items_)]"],
         guard: index_equals_length,
         mistake: "{code} is one past the end of {_items_}.",

@@ -6,7 +6,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "input_compared_with_number",
         title: "Text is compared with a number",
-        weight: Certain,
+        weight: Likely,
         patterns: &["__text__ == __number__", "__text__ != __number__"],
         guard: input_compared_with_number,
         mistake: "{__text__} is text from `input`, so it never equals the number {__number__}.",
@@ -57,7 +57,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "conversion_dropped",
         title: "The converted value is thrown away",
-        weight: Certain,
+        weight: Likely,
         patterns: &["int(_text_)", "float(_text_)"],
         guard: conversion_dropped,
         mistake: "{code} makes a number, and nothing keeps it. {_text_} is still text.",

@@ -6,7 +6,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "return_inside_loop",
         title: "The return is inside the loop",
-        weight: Certain,
+        weight: Likely,
         patterns: &["return"],
         guard: return_inside_loop,
         mistake: "This `return` is inside the loop, so the function ends during the first pass.",
@@ -18,7 +18,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "decides_on_first_item",
         title: "Only the first item is checked",
-        weight: Certain,
+        weight: Likely,
         patterns: &["return"],
         guard: decides_on_first_item,
         mistake: "Every branch of this `if` returns, the `else` too, so the loop never gets past its first \

@@ -18,7 +18,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "sorted_result_dropped",
         title: "The sorted list is thrown away",
-        weight: Certain,
+        weight: Likely,
         patterns: &["sorted(__items__)"],
         guard: |site| Some(site.is_discarded()),
         mistake: "`sorted` makes a new list, and nothing keeps it. {__items__} stays as it was.",

@@ -6,7 +6,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "string_result_dropped",
         title: "The new string is thrown away",
-        weight: Certain,
+        weight: Likely,
         patterns: &["__text__._method_()"],
         guard: string_result_dropped,
         mistake: "{code} makes a new string, and nothing keeps it. The old one stays as it was.",
@@ -18,7 +18,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "case_never_matches",
         title: "The letter case can never match",
-        weight: Certain,
+        weight: Likely,
         patterns: &["___._method_() == __text__", "___._method_() != __text__"],
         guard: case_never_matches,
         mistake: "After `{_method_}()`, a string can never equal {__text__}.",

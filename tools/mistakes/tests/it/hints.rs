@@ -63,6 +63,8 @@ const CAUSES: &[(&str, &str, &str, Option<u32>)] = &[
     ("def f(path):\n    for line in open(path):\n        if line:\n            return line", "print('a', file=open('t', 'w'), flush=True); f('t')", "'a'", Some(4)),
     ("def f(path):\n    for line in open(path):\n        if line:\n            return line", "print('a', file=open('t', 'w'), flush=True); f('t')", "'b\\n'", None),
     ("def f(text):\n    rows = text.splitlines()\n    return [rows[i] for i in range(1, len(rows))]", "f('a')", "[1]", None),
+    ("def f(g):\n    out = []\n    for r in g:\n        t = 0\n        for v in r:\n            t += v\n    out.append(t)\n    return out", "f([[1], [2]])", "[1, 2]", None),
+    ("class C:\n    def __init__(self):\n        xs = []\n    def clear(self):\n        self.xs = []\n    def size(self):\n        return len(self.xs)", "C().size()", "0", Some(3)),
     (SHELF, "s = Shelf(); s.tidy(); s.books", "[]", Some(6)),
     (SHELF, "s = Shelf()\ns.tidy()\nlen(s.books)", "0", Some(6)),
     (SHELF, "s = Shelf(); s.books", "[]", None),

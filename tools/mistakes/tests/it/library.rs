@@ -48,6 +48,29 @@ fn only_certain_mistakes_cost_marks() {
     assert!(labels().iter().all(|label| matches!(label.category, Category::Mistakes | Category::Style)));
 }
 
+/// Programs that do their job, though a line of each looks like a mistake.
+#[rustfmt::skip]
+const WORKING: &[(&str, &str)] = &[
+    ("none_returned", "def sort_in_place(xs):\n    return xs.sort()"),
+    ("none_stored", "def drop(xs):\n    done = xs.remove(1)\n    return done"),
+    ("branch_never_reached", "def f(n):\n    if n > 5:\n        return 1\n    if n > 20:\n        raise ValueError\n    return 0"),
+    ("method_not_called", "file = open('a.txt')\nprint(file.read())\nfile.close"),
+    ("conversion_dropped", "def ask():\n    text = input()\n    int(text)\n    return text"),
+    ("comparison_as_statement", "def add(xs):\n    xs == xs.append(1)\n    return xs"),
+    ("case_never_matches", "a = input()\nprint(a.lower() == 'Y' or a.lower() == 'y')"),
+    ("index_equals_length", "def newest(by_number):\n    return by_number[len(by_number)]"),
+    ("decides_on_first_item", "def f(n):\n    while n > 0:\n        if n % 2:\n            return 1\n        else:\n            return 2\n    return 0"),
+];
+
+#[test]
+fn a_likely_mistake_is_shown_but_costs_nothing() {
+    for (label, code) in WORKING {
+        let report = check(code);
+        assert!(shown(&report).contains(label), "{code}");
+        assert_eq!(Verdict::of(&report).unwrap().score, 1.0, "{code}");
+    }
+}
+
 #[test]
 fn topics_can_be_chosen() {
     let code = "def f(a, bag=[]):\n    bag.append(a)\n    if a == 1 or 2:\n        return bag";
