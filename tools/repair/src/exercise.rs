@@ -3,23 +3,27 @@
 use std::collections::BTreeSet;
 
 use pedalier_ast_errors::{Solution, Solutions};
-use pedalier_core::{GraderError, Pipeline, Stage, Submission, Verdict};
+use pedalier_core::{Context, GraderError, Pipeline, Stage, Submission, Verdict};
 use pedalier_sandbox::{TestCase, TestCases, Trials};
-use pedalier_source::{Field, Node, Tree};
+use pedalier_source::{Field, Kind, Node, Tree};
 
-use crate::limits::MAX_STEPS;
-use crate::probes;
+use crate::limits::{MAX_STEPS, MAX_STEPS_PER_SECOND};
+use crate::{growth, probes};
 
 /// How many solutions are asked what the right answer to a new input is.
 const WITNESSES: usize = 8;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Exercise {
     /// How many cases the grader has. The probes are numbered after them.
     pub tests: usize,
     pub probes: Vec<TestCase>,
     /// Whether the cases can be run in any order.
     pub is_stateless: bool,
+    /// Whether the solutions still pass when their [growth](growth::checked) is checked.
+    pub has_small_values: bool,
+    /// The attributes and methods that the tests name.
+    pub attributes: BTreeSet<String>,
     /// The most lines that a solution runs in one case.
     pub steps: u64,
     /// For each test, how many lines the solutions run in all: a measure of how hard it is.
@@ -44,58 +48,89 @@ impl Exercise {
         let context = pipeline.context();
         let tests: Vec<&TestCase> =
             context.announced::<TestCases>().into_iter().flat_map(TestCases::iter).collect();
-        let mut trials = Trials::new(context, &Submission::from_code(""))?;
-        trials.limit_steps(MAX_STEPS);
-        let (mut witnesses, mut steps) = (Vec::<&Tree>::new(), 0);
-        let mut reference = None;
-        let mut effort = vec![0; tests.len()];
+        let mut exercise =
+            Exercise { tests: tests.len(), effort: vec![0; tests.len()], ..Exercise::default() };
+        let calls: Vec<Tree> =
+            tests.iter().filter_map(|test| Tree::parse(test.call.as_deref()?).ok()).collect();
+        let attributes = calls.iter().flat_map(|call| call.root().find_all(Kind::Attribute));
+        exercise.attributes = attributes.filter_map(|node| node.name().map(str::to_owned)).collect();
+
+        let witnesses = exercise.find_witnesses(pipeline, solutions)?;
+        (exercise.is_stateless, exercise.has_small_values) = (!witnesses.is_empty(), true);
+        let mut trials = trials_of(context)?;
+        // Twice over, so that a case which builds on itself shows too.
+        let backwards: Vec<usize> = (0..tests.len()).chain(0..tests.len()).rev().collect();
+        for witness in &witnesses {
+            exercise.is_stateless &=
+                trials.run_while(witness.text(), &backwards, |_, case| case.passed)?.passed();
+            exercise.has_small_values &= trials.screen(&growth::checked(witness))?.passed();
+        }
+        drop(trials);
+        let mut probes = Vec::new();
+        if exercise.is_stateless {
+            probes = probes::derive(context, &tests, &witnesses, exercise.steps)?;
+            // An answer that the reference does not give again was a matter of chance.
+            let mut trials = trials_of(context)?;
+            trials.add_cases(&probes)?;
+            let mut again =
+                trials.run_all(&exercise.runnable(witnesses[0]))?.cases.into_iter().skip(tests.len());
+            drop(trials);
+            probes.retain(|_| again.next().flatten().is_some_and(|case| case.passed));
+        }
+        let cases: Vec<&TestCase> = tests.iter().copied().chain(&probes).collect();
+        let first = witnesses.first().filter(|_| exercise.is_stateless);
+        let whole = || vec![Unit { function: None, cases: (0..cases.len()).collect() }];
+        let units = first.and_then(|first| functions(first, &cases, solutions)).unwrap_or_else(whole);
+        Ok(Exercise { probes, units, ..exercise })
+    }
+
+    /// The first few solutions that pass. It notes the reference, and how many lines they run.
+    fn find_witnesses<'s>(
+        &mut self,
+        pipeline: &Pipeline,
+        solutions: &'s Solutions,
+    ) -> Result<Vec<&'s Tree>, GraderError> {
+        let (mut trials, mut witnesses) = (trials_of(pipeline.context())?, Vec::new());
         for solution in solutions.all().iter().take(2 * WITNESSES) {
-            let trial = trials.screen(solution.shape.tree().text())?;
+            let tree: &Tree = solution.shape.tree();
+            let trial = trials.screen(tree.text())?;
             if trial.passed()
-                && (reference.is_some()
-                    || is_correct(pipeline, Submission::from_code(solution.shape.tree().text())))
+                && (self.reference.is_some() || is_correct(pipeline, Submission::from_code(tree.text())))
             {
-                reference.get_or_insert_with(|| solution.clone());
-                witnesses.push(solution.shape.tree());
-                for (total, case) in effort.iter_mut().zip(trial.cases.iter().flatten()) {
-                    (*total, steps) = (*total + case.steps, case.steps.max(steps));
+                self.reference.get_or_insert_with(|| solution.clone());
+                witnesses.push(tree);
+                for (total, case) in self.effort.iter_mut().zip(trial.cases.iter().flatten()) {
+                    *total += case.steps;
+                    self.steps = self.steps.max(case.steps);
                 }
             }
             if witnesses.len() == WITNESSES {
                 break;
             }
         }
+        Ok(witnesses)
+    }
 
-        let mut is_stateless = !witnesses.is_empty();
-        for witness in &witnesses {
-            // Twice over, so that a case which builds on itself shows too.
-            let backwards: Vec<usize> = (0..tests.len()).chain(0..tests.len()).rev().collect();
-            is_stateless &= trials.run_while(witness.text(), &backwards, |_, case| case.passed)?.passed();
-        }
-        drop(trials);
-        let mut probes = Vec::new();
-        if is_stateless {
-            probes = probes::derive(context, &tests, &witnesses, steps)?;
-            // An answer that the reference does not give again was a matter of chance.
-            let mut trials = Trials::new(context, &Submission::from_code(""))?;
-            trials.limit_steps(MAX_STEPS);
-            trials.add_cases(&probes)?;
-            let mut again = trials.run_all(witnesses[0].text())?.cases.into_iter().skip(tests.len());
-            drop(trials);
-            probes.retain(|_| again.next().flatten().is_some_and(|case| case.passed));
-        }
-        let cases: Vec<&TestCase> = tests.iter().copied().chain(&probes).collect();
-        let by_function =
-            witnesses.first().filter(|_| is_stateless).and_then(|first| functions(first, &cases, solutions));
-        let units =
-            by_function.unwrap_or_else(|| vec![Unit { function: None, cases: (0..cases.len()).collect() }]);
-        Ok(Exercise { tests: tests.len(), probes, is_stateless, steps, effort, reference, units })
+    /// The code to try for a program.
+    pub fn runnable(&self, program: &Tree) -> String {
+        if self.has_small_values { growth::checked(program) } else { program.text().to_owned() }
     }
 
     /// Whether the tests call a function of this name.
     pub fn is_tested(&self, name: &str) -> bool {
         self.units.iter().any(|unit| unit.function.as_ref().is_some_and(|(own, _)| own == name))
     }
+}
+
+/// The most lines that any program may run in one case.
+pub(crate) fn most_steps(context: &Context) -> u64 {
+    MAX_STEPS.min((context.settings.time_limit * MAX_STEPS_PER_SECOND as f64) as u64)
+}
+
+fn trials_of(context: &Context) -> Result<Trials<'_>, GraderError> {
+    let mut trials = Trials::new(context, &Submission::from_code(""))?;
+    trials.limit_steps(most_steps(context));
+    Ok(trials)
 }
 
 /// Whether the grader calls a submission correct, by all its tests and rules.

@@ -23,6 +23,7 @@
 
 mod donors;
 mod exercise;
+mod growth;
 mod hints;
 pub mod limits;
 mod patch;

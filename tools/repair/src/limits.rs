@@ -13,5 +13,13 @@ pub const DEFAULT_BUDGET: u32 = 1_000;
 /// The most lines that a solution may run in one test. One that needs more is not used.
 pub const MAX_STEPS: u64 = 2_000_000;
 
-/// The most inputs that are derived from the tests of one function, to catch special-casing.
-pub const MAX_PROBES: usize = 64;
+/// The most lines that a solution or a candidate may run in one test, for each second of
+/// `time_limit`. Even a busy machine runs them in less, so lines and not seconds end a loop.
+pub const MAX_STEPS_PER_SECOND: u64 = 500_000;
+
+/// The most bytes in a value that a candidate's loop multiplies or adds to itself. Past it, the
+/// candidate fails. It is not applied where a solution needs more.
+pub const MAX_GROWN_BYTES: usize = 16_384;
+
+/// The most inputs that are derived from the tests of one function, or from those of objects, to catch special-casing.
+pub const MAX_PROBES: usize = 96;

@@ -147,12 +147,8 @@ fn named(program: &Outline, row: usize) -> &'static str {
 }
 
 fn added(repaired: &Outline, row: usize) -> &'static str {
-    let is_first_value = |node: Node<'_>| {
-        let target = node.child(Field::Targets);
-        target.is_some_and(|name| {
-            name.variable().is_some_and(|variable| variable.bindings.first() == Some(&name.id()))
-        })
-    };
+    let is_first_value =
+        |node: Node<'_>| node.child(Field::Targets).is_some_and(|name| name.bindings().next() == Some(name));
     match repaired.node(row).map(|node| (node.kind(), node)) {
         Some((Kind::Return, _)) => "Add a missing `return`",
         Some((Kind::Break, _)) => "Add a missing `break`",
@@ -192,9 +188,7 @@ fn slip(student: &Outline, row: usize, splice: &Step) -> Option<String> {
     let old = &student.text()[place.clone()];
     let is_symbol = |text: &str| Op::all().iter().any(|op| op.symbol() == text) || WORDS.contains(&text);
     let name = student.parts(row).find(|node| node.is(Kind::Name) && span(*node) == *place);
-    let renamed = name
-        .and_then(Node::variable)
-        .filter(|_| student.tree.root().descendants().any(|node| node.name() == Some(new)));
+    let renamed = name.filter(|_| student.tree.root().descendants().any(|node| node.name() == Some(new)));
     let wraps = |before: &str, after: &str| {
         new.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)) == Some(old)
     };
@@ -202,8 +196,9 @@ fn slip(student: &Outline, row: usize, splice: &Step) -> Option<String> {
         _ if is_symbol(old) && is_symbol(new) || are_confused(old, new) => {
             return Some(format!("Change `{old}` to `{new}`"));
         }
-        Some(variable) if variable.bindings.is_empty() => "Correct a name",
+        Some(name) if name.bindings().len() == 0 => "Correct a name",
         Some(_) => "Use a different variable",
+        _ if wraps("self.", "") => "Add a missing `self.`",
         _ if wraps("", "()") => "Add `()` to call a function",
         _ if wraps("[", "]") => "Put a value in a list",
         _ if new.starts_with("return ") && old.starts_with("print(") => "Change `print` to `return`",

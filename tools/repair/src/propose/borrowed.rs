@@ -7,9 +7,10 @@ use pedalier_source::{Field, Kind, Node};
 use rustc_hash::FxBuildHasher;
 
 use super::Proposer;
-use super::expressions::{Wrapper, is_value};
+use super::expressions::is_value;
+use super::wrappers::Wrapper;
 use crate::donors::{Donor, definition};
-use crate::exercise::Unit;
+use crate::exercise::{Exercise, Unit};
 use crate::text::{
     Change, Expression, Outline, Precedence, Snippet, Step, changes_between, labels, span, string_distance,
 };
@@ -27,7 +28,7 @@ const DECAY: f64 = 0.75;
 type Slot = (Option<Kind>, Field);
 
 /// Pieces of code, each with the share of the donors that have it.
-struct Votes<K>(IndexMap<K, (f64, usize), FxBuildHasher>);
+pub(super) struct Votes<K>(IndexMap<K, (f64, usize), FxBuildHasher>);
 
 impl<K: Hash + Eq> Votes<K> {
     fn new() -> Self {
@@ -43,7 +44,7 @@ impl<K: Hash + Eq> Votes<K> {
     }
 
     /// Each piece with odds that grow with its votes, but more slowly.
-    fn iter(&self) -> impl Iterator<Item = (&K, f64)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&K, f64)> {
         self.0.iter().map(|(piece, (votes, _))| (piece, votes.sqrt()))
     }
 }
@@ -52,7 +53,10 @@ impl<K: Hash + Eq> Votes<K> {
 pub(crate) struct Material<'d> {
     /// The function that is being repaired, unless it is the whole program.
     pub function: Option<&'d str>,
+    pub exercise: &'d Exercise,
     donors: &'d [Donor],
+    /// Each string, with its code.
+    pub(super) texts: Votes<(&'d str, Expression)>,
     expressions: Votes<(Slot, Expression, Vec<u64>)>,
     wrappers: Votes<(Slot, Wrapper<'d>)>,
     /// Each keyword argument, with its size and the name of the function that takes it.
@@ -77,7 +81,7 @@ fn callee(call: Node<'_>) -> Option<&str> {
 
 /// The code of `outer` around `inner`, if it uses no variable and so fits anywhere.
 fn wrapper<'t>(outer: Node<'t>, inner: Node<'t>) -> Option<Wrapper<'t>> {
-    let is_variable = |node: Node<'_>| node.variable().is_some_and(|variable| !variable.bindings.is_empty());
+    let is_variable = |node: Node<'_>| node.bindings().len() > 0;
     let (text, size) = (outer.tree().text(), outer.size() - inner.size());
     let fits = size <= 4
         && outer.descendants().all(|node| !is_variable(node) || inner.contains(node))
@@ -92,11 +96,13 @@ fn wrapper<'t>(outer: Node<'t>, inner: Node<'t>) -> Option<Wrapper<'t>> {
 }
 
 impl<'d> Material<'d> {
-    pub fn gather(donors: &'d [Donor], unit: &'d Unit) -> Self {
+    pub fn gather(donors: &'d [Donor], exercise: &'d Exercise, unit: &'d Unit) -> Self {
         let function = unit.function.as_ref().map(|(name, _)| name.as_str());
         let mut material = Material {
             function,
+            exercise,
             donors,
+            texts: Votes::new(),
             expressions: Votes::new(),
             wrappers: Votes::new(),
             keywords: Votes::new(),
@@ -113,6 +119,13 @@ impl<'d> Material<'d> {
         material
     }
 
+    /// What the donors assign to variables: its code, its size and its odds.
+    pub(super) fn values(&self) -> impl Iterator<Item = (&str, usize, f64)> {
+        let assigned =
+            self.expressions.iter().filter(|((slot, ..), _)| *slot == (Some(Kind::Assign), Field::Value));
+        assigned.map(|((_, value, labels), odds)| (value.code.as_str(), labels.len(), odds))
+    }
+
     fn take(&mut self, outline: &'d Outline, row: usize, donor: usize, weight: f64) {
         for node in outline
             .parts(row)
@@ -123,6 +136,9 @@ impl<'d> Material<'d> {
                 donor,
                 weight,
             );
+            if let Some(text) = node.as_text() {
+                self.texts.cast((text, Expression::of(node)), donor, weight);
+            }
             let receiver = node.child(Field::Func).and_then(|method| method.child(Field::Value));
             for inner in node.children().chain(receiver).filter(|inner| is_value(*inner)) {
                 wrapper(node, inner)

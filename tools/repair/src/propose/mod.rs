@@ -2,17 +2,20 @@
 
 mod borrowed;
 mod expressions;
+mod missing;
+mod names;
 mod statements;
 mod suspicion;
+mod wrappers;
 
 use pedalier_sandbox::Trial;
 use pedalier_source::{Kind, Node};
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::borrowed::Material;
-pub(crate) use self::expressions::are_confused;
+pub(crate) use self::names::are_confused;
 use self::suspicion::suspicion;
-use crate::text::{Change, Outline, Step};
+use crate::text::{Change, Outline, Step, span};
 
 /// The most variables that are tried in one place.
 const MAX_VARIABLES: usize = 16;
@@ -59,6 +62,14 @@ pub(crate) fn propose(
     proposer.proposals.reverse();
     proposer.proposals.sort_by(|a, b| a.odds.total_cmp(&b.odds));
     proposer.proposals
+}
+
+fn parent_is(node: Node<'_>, kinds: &[Kind]) -> bool {
+    node.parent().is_some_and(|parent| kinds.contains(&parent.kind()))
+}
+
+fn replaced(node: Node<'_>, text: impl Into<String>) -> Step {
+    Step::Splice { span: span(node), text: text.into() }
 }
 
 impl<'a> Proposer<'a> {

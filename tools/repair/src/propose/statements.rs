@@ -1,4 +1,4 @@
-//! Slips in whole lines: one too many, one missing, or one in the wrong place.
+//! Slips in whole lines: one too many, one of the wrong kind, or one in the wrong place.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use super::Proposer;
 use crate::text::{Snippet, Step, operator_spans, span};
 
 /// What a variable starts as, and what an empty input gives.
-const EMPTY_VALUES: [&str; 5] = ["0", "[]", "False", "''", "1"];
+pub(super) const EMPTY_VALUES: [&str; 6] = ["0", "[]", "False", "''", "1", "{}"];
 
 impl Proposer<'_> {
     pub(super) fn change_statement(&mut self, row: usize, variables: &[&str]) {
@@ -85,10 +85,8 @@ impl Proposer<'_> {
     fn reorder(&mut self, row: usize) {
         let program = self.program;
         let (parent, rows) = (program.rows[row].parent, program.statement(row));
-        let before_it =
-            program.siblings_from(parent.map_or(0, |header| header + 1)).take_while(|other| *other < row);
-        let earlier: Vec<usize> =
-            before_it.filter(|other| !program.is_clause(*other) && !program.is_remark(*other)).collect();
+        let is_statement = |other: &usize| !program.is_clause(*other) && !program.is_remark(*other);
+        let earlier: Vec<usize> = program.siblings_before(row).filter(is_statement).collect();
         // A later branch may have to be tested first.
         if let Some(head) = earlier.last().filter(|_| program.node(row).is_some_and(Node::is_elif)) {
             let mut steps = self.relocate(program.branch(row), *head, parent);
@@ -163,7 +161,14 @@ impl Proposer<'_> {
             (Kind::Expr, Some(value)) => {
                 match value.list(Field::Args).collect::<Vec<_>>()[..] {
                     [only] if callee.and_then(Node::as_name) == Some("print") => {
-                        self.add(row, 1.5, 2, whole(&format!("return {}", only.text())));
+                        let def = node.ancestors().find(|outer| outer.kind().is_def());
+                        let is_needed = def.is_some_and(|def| def.find_all(Kind::Return).next().is_none());
+                        self.add(
+                            row,
+                            if is_needed { 3.0 } else { 1.5 },
+                            2,
+                            whole(&format!("return {}", only.text())),
+                        );
                     }
                     _ => self.add(row, 0.3, 1, start(0, "return ")),
                 }
@@ -197,109 +202,6 @@ impl Proposer<'_> {
                 Vec::new()
             };
             self.add(row, 1.0, 2 + after.len(), after.into_iter().chain(whole(call.text())));
-        }
-    }
-
-    /// The places for a new statement just after a row: the row to go before, and the block's header.
-    pub(super) fn places_after(&self, row: usize) -> Vec<(usize, Option<usize>)> {
-        let program = self.program;
-        if program.is_header(row) {
-            return vec![(row + 1 + usize::from(program.is_remark(row + 1)), Some(row))];
-        }
-        let next = program.rows.get(row + 1);
-        let shallowest = next.map_or(0, |next| next.depth + usize::from(program.is_clause(row + 1)));
-        let has_left = matches!(program.kind(row), Some(Kind::Return | Kind::Break | Kind::Continue));
-        let blocks = program.headers(row).map(Some).chain(self.material.function.is_none().then_some(None));
-        let open =
-            blocks.filter(|header| header.map_or(0, |header| program.rows[header].depth + 1) >= shallowest);
-        open.skip(usize::from(has_left)).map(|header| (row + 1, header)).collect()
-    }
-
-    /// Whether a place is at the end of its block.
-    pub(super) fn is_last(&self, (before, header): (usize, Option<usize>)) -> bool {
-        header.map_or(self.program.rows.len(), |header| self.program.rows[header].after) == before
-    }
-
-    pub(super) fn add_snippet(
-        &mut self,
-        row: usize,
-        (before, header): (usize, Option<usize>),
-        snippet: &Snippet,
-        odds: f64,
-    ) {
-        if snippet.size < self.bound {
-            let row = header.filter(|_| self.is_last((before, header))).unwrap_or(row);
-            self.add(row, odds, snippet.size, self.program.insert(snippet, before, header));
-        }
-    }
-
-    fn add_missing(&mut self, row: usize, variables: &[&str]) {
-        let program = self.program;
-        for place in self.places_after(row) {
-            let kind = place.1.and_then(|header| program.kind(header));
-            let add = |this: &mut Self, code: String, size, odds| {
-                this.add_snippet(row, place, &Snippet::line(code, size), odds)
-            };
-            if self.is_last(place) && kind.is_some_and(Kind::is_def) {
-                for variable in variables {
-                    add(self, format!("return {variable}"), 2, 0.6);
-                    add(self, format!("return len({variable})"), 4, 0.2);
-                }
-                ["0", "False", "True", "[]"]
-                    .into_iter()
-                    .for_each(|value| add(self, format!("return {value}"), 2, 0.4));
-            } else if self.is_last(place) && kind == Some(Kind::While) {
-                let tested =
-                    place.1.into_iter().flat_map(|header| program.parts(header)).filter_map(Node::as_name);
-                for variable in tested.filter(|name| variables.contains(name)) {
-                    add(self, format!("{variable} += 1"), 3, 0.2);
-                    add(self, format!("{variable} -= 1"), 3, 0.1);
-                }
-            } else if self.is_last(place)
-                && program
-                    .block(place.1)
-                    .iter()
-                    .any(|header| program.kind(*header).is_some_and(Kind::is_loop))
-            {
-                add(self, "break".into(), 1, if kind.is_some_and(Kind::is_loop) { 0.02 } else { 0.3 });
-            }
-        }
-        if let Some(def) = program.node(row).filter(|node| node.kind().is_def()) {
-            let place = self.places_after(row)[0];
-            for (parameter, value) in def
-                .list(Field::Args)
-                .filter_map(Node::name)
-                .flat_map(|name| EMPTY_VALUES[..3].iter().map(move |value| (name, value)))
-            {
-                let rows = vec![(0, format!("if not {parameter}:")), (1, format!("return {value}"))];
-                self.add_snippet(row, place, &Snippet { rows, size: 5 }, 0.3);
-            }
-        }
-        self.add_starting_values(row);
-    }
-
-    /// Before an outermost loop, sets each variable that is first mentioned within it.
-    fn add_starting_values(&mut self, row: usize) {
-        let program = self.program;
-        let Some(repeat) = program.node(row).filter(|node| node.kind().is_loop()) else { return };
-        if program.headers(row).any(|header| program.kind(header).is_some_and(Kind::is_loop)) {
-            return;
-        }
-        for name in repeat.find_all(Kind::Name).filter(|name| name.field() != Field::Func) {
-            let Some(variable) = name.variable() else { continue };
-            if variable.bindings.iter().chain(&variable.reads).min() == Some(&name.id()) {
-                let odds = if variable.bindings.is_empty()
-                    || name.statement().is_some_and(|statement| statement.is(Kind::AugAssign))
-                {
-                    0.8
-                } else {
-                    0.1
-                };
-                for value in EMPTY_VALUES {
-                    let start = Snippet::line(format!("{} = {value}", name.text()), 3);
-                    self.add(row, odds, 3, program.insert(&start, row, program.rows[row].parent));
-                }
-            }
         }
     }
 }

@@ -51,7 +51,8 @@ fn sorted_rows(program: &Outline) -> Vec<&[u64]> {
     rows
 }
 
-/// How many things a program has that no teacher would suggest: an `else` on a loop, `+ 0` or `* 1`.
+/// How many things a program has that no teacher would suggest: an `else` on a loop, a loop that
+/// never repeats, `+ 0` or `* 1`.
 fn oddities(program: &Outline) -> usize {
     let is_odd = |node: &Node<'_>| {
         let right = || node.children().last().and_then(Node::as_int);
@@ -61,7 +62,15 @@ fn oddities(program: &Outline) -> usize {
             _ => node.kind().is_loop() && node.child(Field::OrElse).is_some(),
         }
     };
+    let never_repeats = |row: &usize| {
+        let leaves = |inner: usize| always_leaves(program, inner);
+        let may_go_on = || program.branch(*row).any(|inner| program.kind(inner) == Some(Kind::Continue));
+        program.kind(*row).is_some_and(Kind::is_loop)
+            && program.siblings_from(row + 1).any(leaves)
+            && !may_go_on()
+    };
     program.tree.root().descendants().filter(is_odd).count()
+        + (0..program.rows.len()).filter(never_repeats).count()
 }
 
 /// How many nodes never run, or work out something that is never used.
@@ -108,7 +117,7 @@ fn changed(statement: Node<'_>) -> impl Iterator<Item = Option<Node<'_>>> {
     let value = statement.child(Field::Value).filter(|_| statement.is(Kind::Expr));
     targets.chain(value.map(|value| value.child(Field::Func).unwrap_or(value))).map(|place| {
         let owner = std::iter::successors(Some(place), |part| part.child(Field::Value)).last()?;
-        let first = owner.variable()?.bindings.first().map(|id| owner.tree().node(*id))?;
+        let first = owner.bindings().next()?;
         // A change within a parameter is seen by the caller.
         (first.is(Kind::Name) || place.access() == Access::Store && place == owner).then_some(owner)
     })

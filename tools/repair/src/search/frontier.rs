@@ -1,7 +1,10 @@
 //! The failing programs that are worth changing further, and which change to try next.
 
+use std::collections::BTreeSet;
+
 use pedalier_core::GraderError;
 use pedalier_sandbox::{CaseTrial, Trial};
+use pedalier_source::Node;
 
 use super::cost::Scale;
 use super::judge::{Judge, has_crashed};
@@ -9,8 +12,8 @@ use crate::propose::{Material, Proposal, propose};
 use crate::text::Outline;
 
 /// The promise of a change that gets further, and what it adds by getting all the way.
-const ANY_ADVANCE: f64 = 0.3;
-const FULL_ADVANCE: f64 = 1.5;
+const ANY_ADVANCE: f64 = 0.45;
+const FULL_ADVANCE: f64 = 2.25;
 
 /// The promise of a repair with a part left out, for each node of that part.
 const PER_NODE_SAVED: f64 = 0.05;
@@ -18,19 +21,20 @@ const PER_NODE_SAVED: f64 = 0.05;
 /// A program to make changes to.
 struct Base {
     code: String,
+    /// How far it is from the student's program. For a part of a repair, a guess until it is opened.
+    cost: usize,
     /// How likely it is to lie on the way to a repair.
     promise: f64,
     profile: Option<Trial>,
     /// The lines on which analysis foresaw trouble.
     foreseen: Vec<u32>,
     opened: Option<Opened>,
-    /// How many of its changes have got further.
-    advances: usize,
+    /// How many of its changes have got further, each counted by how much of the program it runs.
+    advances: f64,
 }
 
 struct Opened {
     outline: Outline,
-    cost: usize,
     /// The changes not yet tried, the likeliest last.
     proposals: Vec<Proposal>,
 }
@@ -43,13 +47,15 @@ pub(super) struct Frontier {
 }
 
 impl Base {
-    fn new(code: String, promise: f64, profile: Option<Trial>) -> Base {
-        Base { code, promise, profile, foreseen: Vec::new(), opened: None, advances: 0 }
+    fn new(code: String, cost: usize, promise: f64, profile: Option<Trial>) -> Base {
+        Base { code, cost, promise, profile, foreseen: Vec::new(), opened: None, advances: 0.0 }
     }
 
-    fn priority(&self) -> f64 {
+    /// How likely its next change is to work, and how much that could save on a cost of `bound`.
+    fn priority(&self, bound: usize) -> f64 {
+        let saving = bound.saturating_sub(self.cost) as f64 / bound as f64;
         let odds = |opened: &Opened| opened.proposals.last().map_or(0.0, |proposal| proposal.odds);
-        self.promise * self.opened.as_ref().map_or(0.5, odds)
+        saving * self.promise * self.opened.as_ref().map_or(0.5, odds)
     }
 }
 
@@ -68,11 +74,25 @@ fn merit(profile: &Trial, tests: impl Iterator<Item = usize> + Clone) -> f64 {
         / tests.count().max(1) as f64
 }
 
+/// The share of a program's rows that a change to it runs, leaving out functions that never start.
+fn reach(program: &Outline, profile: &Trial) -> f64 {
+    let lines: BTreeSet<u32> = profile.cases.iter().flatten().flat_map(|case| &case.lines).copied().collect();
+    let has_started = |def: Node<'_>| lines.range(def.line() + 1..def.end_line() + 1).next().is_some();
+    let can_run = |row: &usize| {
+        let def =
+            program.headers(*row).filter_map(|header| program.node(header)).find(|node| node.kind().is_def());
+        program.kind(*row).is_some_and(|kind| !kind.is_def())
+            && !program.is_remark(*row)
+            && def.is_none_or(has_started)
+    };
+    (lines.len() as f64 / (0..program.rows.len()).filter(can_run).count().max(1) as f64).min(1.0)
+}
+
 impl Frontier {
     pub fn start(&mut self, student: &Outline, profile: Trial, foreseen: &[u32]) {
         self.bases.push(Base {
             foreseen: foreseen.to_vec(),
-            ..Base::new(student.text().to_owned(), 1.0, Some(profile))
+            ..Base::new(student.text().to_owned(), 0, 1.0, Some(profile))
         });
     }
 
@@ -81,25 +101,27 @@ impl Frontier {
     }
 
     /// Adds a repair from which changes that cost `saved` have been left out.
-    pub fn add_remainder(&mut self, code: String, saved: usize) {
+    pub fn add_remainder(&mut self, code: String, cost: usize, saved: usize) {
         if self.bases.iter().all(|base| base.code != code) {
-            self.bases.push(Base::new(code, PER_NODE_SAVED * saved.min(10) as f64, None));
+            self.bases.push(Base::new(code, cost, PER_NODE_SAVED * saved.min(10) as f64, None));
         }
     }
 
     /// Adds the latest change to `origin`, which got further in some case.
-    pub fn add_advance(&mut self, origin: usize, code: String, profile: Trial) {
+    pub fn add_advance(&mut self, origin: usize, code: String, cost: usize, profile: Trial) {
         let before = self.profile(origin);
         let cases = (0..before.cases.len()).filter(|case| before.cases[*case].is_some());
         let (was, is) = (merit(before, cases.clone()), merit(&profile, cases));
         if is >= was {
             let base = &mut self.bases[origin];
-            base.advances += 1;
+            // It is easy to get past a crash by skipping code, and that mends nothing.
+            let reach = base.opened.as_ref().map_or(1.0, |opened| reach(&opened.outline, &profile)).powi(3);
+            base.advances += reach;
             let gain = (is - was) / (1.0 - was).max(0.01);
             // Many changes get further by chance, so the unlikely and the later ones count for less.
-            let trust = (self.latest_odds.min(1.0) / base.advances as f64).sqrt();
+            let trust = reach * (self.latest_odds.min(1.0) / base.advances.max(1.0)).sqrt();
             let promise = base.promise * (ANY_ADVANCE + FULL_ADVANCE * gain) * trust;
-            self.bases.push(Base::new(code, promise.min(1.0), Some(profile)));
+            self.bases.push(Base::new(code, cost, promise.min(1.0), Some(profile)));
         }
     }
 
@@ -112,13 +134,11 @@ impl Frontier {
         bound: usize,
     ) -> Result<Option<(usize, String)>, GraderError> {
         loop {
-            let best = self
-                .bases
-                .iter_mut()
-                .enumerate()
-                .rev()
-                .max_by(|(_, a), (_, b)| a.priority().total_cmp(&b.priority()));
-            let Some((index, base)) = best.filter(|(_, base)| base.priority() > 0.0) else { return Ok(None) };
+            let priorities = self.bases.iter().map(|base| base.priority(bound)).enumerate().rev();
+            let best =
+                priorities.max_by(|(_, a), (_, b)| a.total_cmp(b)).filter(|(_, priority)| *priority > 0.0);
+            let Some((index, _)) = best else { return Ok(None) };
+            let base = &mut self.bases[index];
             let Some(opened) = &mut base.opened else {
                 let parsed = Outline::parse(&base.code).map(|outline| (scale.cost(&outline), outline));
                 let Some((cost, outline)) = parsed.filter(|(cost, _)| cost + 1 < bound) else {
@@ -127,15 +147,16 @@ impl Frontier {
                 };
                 let profile = match base.profile.take() {
                     Some(profile) => profile,
-                    None => judge.profile(&base.code)?,
+                    None => judge.profile(&outline.tree)?,
                 };
                 let proposals = propose(&outline, &profile, &base.foreseen, material, bound - cost);
                 judge.spent += (proposals.len() + 15 * outline.tree.size()) as u64;
-                (base.profile, base.opened) = (Some(profile), Some(Opened { outline, cost, proposals }));
+                (base.cost, base.profile, base.opened) =
+                    (cost, Some(profile), Some(Opened { outline, proposals }));
                 continue;
             };
             if let Some(proposal) =
-                opened.proposals.pop().filter(|proposal| opened.cost + proposal.change.cost < bound)
+                opened.proposals.pop().filter(|proposal| base.cost + proposal.change.cost < bound)
             {
                 self.latest_odds = proposal.odds;
                 return Ok(Some((index, opened.outline.apply(&proposal.change.steps))));

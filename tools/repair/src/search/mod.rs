@@ -23,16 +23,16 @@ const DONORS: usize = 32;
 const SHORT: usize = 100;
 
 /// The shares of the budget, in hundredths, at which the first two phases end.
-const FIRST_LOOK: u64 = 3;
+const FIRST_LOOK: u64 = 6;
 const BORROWING: u64 = 30;
 
 /// A repair of this cost ends the search. A cheaper one that is tried later is less natural.
 const SMALL_ENOUGH: usize = 2;
 
 /// The whole budget goes to a repair of this relative size. Others get more or less, within bounds.
-const USUAL_SIZE: f64 = 0.25;
-const LEAST_SHARE: f64 = 0.3;
-const MOST_SHARE: f64 = 2.0;
+const USUAL_SIZE: f64 = 0.3;
+const LEAST_SHARE: f64 = 0.25;
+const MOST_SHARE: f64 = 1.75;
 
 /// Searches for a program near the student's that the grader calls correct.
 pub(crate) fn repair(
@@ -44,18 +44,19 @@ pub(crate) fn repair(
 ) -> Result<Option<Outline>, GraderError> {
     let budget = u64::from(budget) * CANDIDATE;
     let mut judge = Judge::new(report, exercise)?;
-    judge.calibrate(student.text())?;
+    judge.allow_names_of(&student.tree);
+    judge.calibrate(&student.tree)?;
     let mut foreseen: Vec<u32> =
         report.feedback().iter().filter(|one| one.tool == "tifa").filter_map(|one| one.line()).collect();
     let mut mended: Option<Outline> = None;
-    let (mut goal, mut probes) = (Vec::new(), Vec::new());
+    let (mut tests, mut probes) = (Vec::new(), Vec::new());
     for (index, unit) in exercise.units.iter().enumerate() {
         let start = mended.as_ref().unwrap_or(student);
         let is_last = index + 1 == exercise.units.len();
         let tolerated = if is_last { 0 } else { judge.broken_rules(start.text()) };
         let is_test = |case: &usize| *case < exercise.tests;
-        goal.extend(unit.cases.iter().copied().filter(is_test));
-        judge.aim(goal.clone(), tolerated);
+        tests.extend(unit.cases.iter().copied().filter(is_test));
+        judge.aim(&tests, &[], tolerated);
         // A function that passes its tests is left alone, whatever it does with the probes.
         if !judge.passes(start.text())? {
             probes.extend(unit.cases.iter().copied().filter(|case| !is_test(case)));
@@ -64,7 +65,7 @@ pub(crate) fn repair(
         } else {
             judge.must_grade = true;
         }
-        judge.aim([&goal[..], &probes].concat(), tolerated);
+        judge.aim(&tests, &probes, tolerated);
         let mut search = Search {
             start,
             scale: Scale::new(start),
@@ -109,8 +110,8 @@ impl Search<'_, '_> {
             None => donors::programs(self.start, exercise, solutions, count),
         };
         let donors = self.ranked(donors);
-        let material = Material::gather(&donors, unit);
-        let profile = self.judge.profile(self.start.text())?;
+        let material = Material::gather(&donors, exercise, unit);
+        let profile = self.judge.profile(&self.start.tree)?;
         self.frontier.start(self.start, profile, foreseen);
 
         self.explore(&material, self.budget * FIRST_LOOK / 100)?;
@@ -123,7 +124,8 @@ impl Search<'_, '_> {
         self.prune()
     }
 
-    /// Takes out new code that is not needed. To make a line harmless can cost less than to remove it.
+    /// Takes out new code that is not needed, and a `pass` that new code has replaced. To make a line
+    /// harmless can cost less than to remove it.
     fn prune(&mut self) -> Result<(), GraderError> {
         let limit = self.judge.spent + self.budget / 2;
         let mut row = 0;
@@ -134,9 +136,13 @@ impl Search<'_, '_> {
             let removal: Vec<Step> = best.branch(row).map(Step::Remove).collect();
             let may_go =
                 best.is_header(row) || matches!(best.kind(row), Some(Kind::Assign | Kind::AugAssign));
-            match (may_go && best.branch(row).all(is_new)).then(|| best.apply(&removal)) {
-                Some(code) if self.is_right(&code)? => {
-                    self.best = Outline::parse(&code).map(|outline| (self.scale.cost(&outline), outline));
+            let is_replaced =
+                best.kind(row) == Some(Kind::Pass) && best.siblings_before(row).last().is_some_and(is_new);
+            let without =
+                (is_replaced || may_go && best.branch(row).all(is_new)).then(|| best.apply(&removal));
+            match without.as_deref().and_then(Outline::parse) {
+                Some(pruned) if self.is_right(&pruned)? => {
+                    self.best = Some((self.scale.cost(&pruned), pruned))
                 }
                 _ => row += 1,
             }
@@ -144,9 +150,10 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    fn is_right(&mut self, code: &str) -> Result<bool, GraderError> {
-        Ok(self.judge.passes(code)?
-            && (!self.is_last || self.judge.must_grade || self.judge.is_correct(code)))
+    fn is_right(&mut self, program: &Outline) -> Result<bool, GraderError> {
+        Ok(self.judge.passes(program.text())?
+            && self.judge.passes_reserve(&program.tree)?
+            && (!self.is_last || self.judge.must_grade || self.judge.is_correct(program.text())))
     }
 
     /// The cost that a candidate must stay below.
@@ -160,7 +167,9 @@ impl Search<'_, '_> {
         (limit as f64 * (size / USUAL_SIZE).clamp(LEAST_SHARE, MOST_SHARE)) as u64
     }
 
-    fn ranked(&self, mut donors: Vec<Donor>) -> Vec<Donor> {
+    /// Puts the closest first, and lets candidates use the names that these are given.
+    fn ranked(&mut self, mut donors: Vec<Donor>) -> Vec<Donor> {
+        donors.iter().for_each(|donor| self.judge.allow_names_of(&donor.outline.tree));
         donors.sort_by_cached_key(|donor| self.scale.cost(&donor.outline));
         donors
     }
@@ -175,40 +184,55 @@ impl Search<'_, '_> {
                 break;
             }
             let whole = shrink::apply(self.start, &donor.changes, |_| true);
-            if self.judge.passes(&whole)? {
-                self.accept(donor.changes.clone(), &whole)?;
-            }
+            self.accept(&donor.changes, &whole)?;
         }
         Ok(())
     }
 
-    /// Shrinks changes that are known to give the passing program `code`, and keeps the result.
-    fn accept(&mut self, changes: Vec<Change>, code: &str) -> Result<(), GraderError> {
-        let bypassed = |code: &str| Outline::parse(code).map_or(0, |outline| self.scale.bypassed(&outline));
+    /// If these changes give a program `code` that passes, shrinks them and keeps the result.
+    fn accept(&mut self, changes: &[Change], code: &str) -> Result<(), GraderError> {
         let limit = self.judge.spent + self.budget / 2;
-        let mut passes = |code: &str| Ok(self.judge.spent < limit && self.judge.passes(code)?);
-        let mut choices = vec![shrink::shrink(self.start, changes.clone(), &mut passes)?];
-        let before = bypassed(code);
-        if bypassed(&shrink::apply(self.start, &choices[0], |_| true)) > before {
-            choices.push(shrink::shrink(self.start, changes, |code| {
-                Ok(bypassed(code) <= before && passes(code)?)
-            })?);
-        }
-        for changes in choices {
-            match self.keep(&shrink::apply(self.start, &changes, |_| true))? {
-                Some(true) => self.add_remainders(&changes),
-                Some(false) => drop(self.keep(code)?),
-                None => {}
+        'shrinking: while self.judge.passes(code)? {
+            for shrunk in self.shrunk(changes, code, limit)? {
+                let smaller = shrink::apply(self.start, &shrunk, |_| true);
+                match self.keep(&smaller)? {
+                    Some(true) => self.add_remainders(&shrunk),
+                    // It failed a probe from the reserve, which the next round heeds.
+                    Some(false) if !self.judge.passes(&smaller)? && self.judge.spent < limit => {
+                        continue 'shrinking;
+                    }
+                    Some(false) => drop(self.keep(code)?),
+                    None => {}
+                }
             }
+            break;
         }
         Ok(())
+    }
+
+    /// The fewest changes that pass and, if those go around the student's code, the fewest that do not.
+    fn shrunk(
+        &mut self,
+        changes: &[Change],
+        code: &str,
+        limit: u64,
+    ) -> Result<Vec<Vec<Change>>, GraderError> {
+        let bypassed = |code: &str| Outline::parse(code).map_or(0, |outline| self.scale.bypassed(&outline));
+        let mut passes = |code: &str| Ok(self.judge.spent < limit && self.judge.passes(code)?);
+        let mut choices = vec![shrink::shrink(self.start, changes.to_vec(), &mut passes)?];
+        let before = bypassed(code);
+        if bypassed(&shrink::apply(self.start, &choices[0], |_| true)) > before {
+            let is_direct = |code: &str| Ok(bypassed(code) <= before && passes(code)?);
+            choices.push(shrink::shrink(self.start, changes.to_vec(), is_direct)?);
+        }
+        Ok(choices)
     }
 
     /// If a program would be the best so far, says whether it is right, and keeps it if so.
     fn keep(&mut self, code: &str) -> Result<Option<bool>, GraderError> {
         let measured = Outline::parse(code).map(|outline| (self.scale.cost(&outline), outline));
         let Some(better) = measured.filter(|(cost, _)| *cost < self.bound()) else { return Ok(None) };
-        let is_right = self.is_right(code)?;
+        let is_right = self.is_right(&better.1)?;
         if is_right {
             self.best = Some(better);
         }
@@ -220,10 +244,8 @@ impl Search<'_, '_> {
         for group in shrink::groups(self.start, changes) {
             let saved: usize = group.iter().map(|index| changes[*index].cost).sum();
             if saved > 1 && group.len() < changes.len().min(4) {
-                self.frontier.add_remainder(
-                    shrink::apply(self.start, changes, |index| !group.contains(&index)),
-                    saved,
-                );
+                let rest = shrink::apply(self.start, changes, |index| !group.contains(&index));
+                self.frontier.add_remainder(rest, self.bound().saturating_sub(saved), saved);
             }
         }
     }
@@ -240,16 +262,19 @@ impl Search<'_, '_> {
             }
             // Reading and measuring it is work too.
             self.judge.spent += self.start.tree.size() as u64;
-            let Some(candidate) =
-                Outline::parse(&code).filter(|candidate| self.scale.cost(candidate) < bound)
+            let Some(candidate) = Outline::parse(&code).filter(|one| !self.judge.lacks_a_variable(&one.tree))
             else {
                 continue;
             };
-            match self.judge.compare(&code, self.frontier.profile(origin))? {
+            let cost = self.scale.cost(&candidate);
+            if cost >= bound {
+                continue;
+            }
+            match self.judge.compare(&candidate.tree, self.frontier.profile(origin))? {
                 Standing::Passes => {
-                    self.accept(changes_between(self.start, &candidate), &code)?;
+                    self.accept(&changes_between(self.start, &candidate), &code)?;
                 }
-                Standing::Advances(profile) => self.frontier.add_advance(origin, code, profile),
+                Standing::Advances(profile) => self.frontier.add_advance(origin, code, cost, profile),
                 Standing::Fails => {}
             }
         }

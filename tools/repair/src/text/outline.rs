@@ -166,9 +166,8 @@ impl Outline {
 
     /// Whether it is a string that only documents.
     pub fn is_remark(&self, row: usize) -> bool {
-        let value =
-            self.node(row).filter(|node| node.is(Kind::Expr)).and_then(|node| node.child(Field::Value));
-        matches!(value.and_then(Node::literal), Some(pedalier_source::Literal::Str(_)))
+        let statement = self.node(row).filter(|node| node.is(Kind::Expr));
+        statement.and_then(|node| node.child(Field::Value)?.as_text()).is_some()
     }
 
     /// The headers around a row, the innermost first.
@@ -189,6 +188,17 @@ impl Outline {
     /// A row and the later ones of its block.
     pub fn siblings_from(&self, row: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(row), |row| self.next_sibling(*row))
+    }
+
+    /// The earlier rows of a row's block.
+    pub fn siblings_before(&self, row: usize) -> impl Iterator<Item = usize> {
+        let first = self.rows[row].parent.map_or(0, |header| header + 1);
+        self.siblings_from(first).take_while(move |other| *other < row)
+    }
+
+    /// The outermost loop that a block is in, or is the body of.
+    pub fn outermost_loop(&self, header: Option<usize>) -> Option<usize> {
+        self.block(header).into_iter().rfind(|header| self.kind(*header).is_some_and(Kind::is_loop))
     }
 
     /// A row with the block that it opens.

@@ -62,6 +62,27 @@ fn a_change_that_only_suits_the_tests_is_refused() {
 }
 
 #[test]
+fn a_change_that_fails_only_far_from_the_tests_is_refused() {
+    // Changing `n > 50` to `n != 2` passes the tests, and all numbers next to theirs but one.
+    let tests = cases(&[("big(2)", "False"), ("big(41)", "True"), ("big(90)", "True"), ("big(40)", "True")]);
+    let grader = grader(tests, Repair::against(["def big(n):\n    return not n < 30"]));
+    let report =
+        grader.report(Submission::from_code(&repair(&grader, "def big(n):\n    return n > 50\n").repaired));
+    assert!(report.sandbox().evaluate("big(35) and not big(25)").unwrap().value.is_truthy());
+}
+
+#[test]
+fn an_object_must_stay_right_through_more_steps_than_the_tests_take() {
+    let right = "class Jar:\n    def __init__(self):\n        self.coins = 0\n    \
+        def add(self, n):\n        self.coins += n\n";
+    // `self.coins = n` would pass both.
+    let tests =
+        cases(&[("jar = Jar()\njar.add(2)\njar.coins", "2"), ("jar = Jar()\njar.add(5)\njar.coins", "5")]);
+    let wrong = right.replace("self.coins += n", "coins = n");
+    assert_eq!(repair(&grader(tests, Repair::against([right])), &wrong).repaired, right);
+}
+
+#[test]
 fn it_does_not_go_around_the_students_code() {
     let grader = grader(total_tests(), Repair::against([BY_SUM]));
     let code = "def total(xs):\n    a = xs[0] * xs[0] * 3\n    b = a * a - xs[-1] * 7\n    return str(a) + str(b) * 2\n";

@@ -105,6 +105,16 @@ fn a_program_graded_by_its_output() {
 }
 
 #[test]
+fn a_program_whose_value_explodes_is_repaired() {
+    let tests = cases(&[("power(2, 5)", "32"), ("power(3, 2)", "9"), ("power(7, 0)", "1")]);
+    let grader = grader(tests, Repair::against(["def power(b, n):\n    return b ** n"]));
+    let right =
+        "def power(b, n):\n    r = 1\n    while n > 0:\n        r = b * r\n        n -= 1\n    return r\n";
+    let wrong = right.replace("r = 1", "r = b").replace("b * r", "r * r");
+    assert_eq!(repair(&grader, &wrong).repaired, right);
+}
+
+#[test]
 fn one_slip_is_found_among_hundreds_of_harmless_lines() {
     let extra: String = (0..300).map(|n| format!("    v{n} = str({n})\n")).collect();
     let right = TOTAL.replace("    for", &(extra + "    for"));

@@ -60,6 +60,58 @@ fn slips_in_a_loop_that_may_never_end() {
 }
 
 #[test]
+fn slips_in_a_class() {
+    let solution = "class Lamp:\n    def __init__(self, room):\n        self.room = room\n        self.level = 0\n    \
+        def up(self, by):\n        self.level = min(9, self.level + by)\n    \
+        def label(self):\n        return f'{self.room} at {self.level}'\n";
+    let tests = cases(&[
+        ("Lamp('hall').label()", "'hall at 0'"),
+        ("lamp = Lamp('den')\nlamp.up(4)\nlamp.level", "4"),
+        ("lamp = Lamp('den')\nlamp.up(7)\nlamp.up(7)\nlamp.label()", "'den at 9'"),
+    ]);
+    let grader = grader(tests, Repair::against([solution]));
+    let start =
+        "class Lamp:\n    def __init__(self, name):\n        self.name = name\n        self.level = 0\n";
+    let up = "    def up(self, n):\n        self.level += n\n        if self.level > 9:\n            self.level = 9\n";
+    let right =
+        format!("{start}    def label(self):\n        return self.name + ' at ' + str(self.level)\n{up}");
+    check(
+        &grader,
+        &right,
+        &[
+            ("self.level = 0", "level = 0", "Add a missing `self.`"),
+            ("str(self.level)", "str(level)", "Add a missing `self.`"),
+            ("self.level +=", "self.levle +=", "Change an assignment"),
+        ],
+    );
+    assert_eq!(repair(&grader, &right.replace("level", "lit")).repaired, right);
+    // A borrowed method is in the student's names and order.
+    let patch = repair(&grader, &format!("{start}    def label(self):\n        pass\n{up}"));
+    assert_eq!(
+        patch.repaired,
+        right.replace("self.name + ' at ' + str(self.level)", "f'{self.name} at {self.level}'")
+    );
+}
+
+#[test]
+fn slips_in_text() {
+    let tests =
+        cases(&[("answer('Y')", "'Yes please'"), ("answer('n')", "False"), ("answer('y')", "'Yes please'")]);
+    let grader = grader(tests, Repair::against(["def answer(s):\n    return s in 'yY' and \"Yes please\""]));
+    let right =
+        "def answer(key):\n    if key.upper() == \"Y\":\n        return \"Yes please\"\n    return False\n";
+    check(
+        &grader,
+        right,
+        &[
+            ("\"Y\"", "Y", "Change a condition"),
+            ("Yes please", "yes plase", "Change what is returned"),
+            ("False", "false", "Change what is returned"),
+        ],
+    );
+}
+
+#[test]
 fn a_reset_in_the_loop_is_moved_or_removed_and_not_made_harmless() {
     let grader = grader(total_tests(), Repair::against([TOTAL]));
     let twice = TOTAL.replace("        result +=", "        result = 0\n        result +=");
