@@ -21,5 +21,5 @@ pub const MAX_STEPS_PER_SECOND: u64 = 500_000;
 /// candidate fails. It is not applied where a solution needs more.
 pub const MAX_GROWN_BYTES: usize = 16_384;
 
-/// The most inputs that are derived from the tests of one function, or from those of objects, to catch special-casing.
+/// The most inputs that are derived from the tests that have one form, to catch special-casing.
 pub const MAX_PROBES: usize = 96;

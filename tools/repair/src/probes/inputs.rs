@@ -6,15 +6,16 @@
 
 use fastrand::Rng;
 use indexmap::IndexMap;
-use pedalier_sandbox::{TestCase, Value};
-use pedalier_source::{Field, Kind, Tree};
+use pedalier_sandbox::{Object, TestCase, Value};
+use pedalier_source::{Field, Kind, Node, Tree};
 use rustc_hash::FxHashSet;
 
 use super::Question;
 use super::values::{boundaries, neighbours, random};
 use crate::limits::MAX_PROBES;
+use crate::text::span;
 
-/// How many tests of one function are varied.
+/// How many tests of one form are varied.
 const MOST_TESTS: usize = 24;
 
 /// How many tests must keep one argument within another for that to be taken as a rule.
@@ -23,59 +24,75 @@ const MANY_TESTS: usize = 3;
 /// How many of a call's first arguments may be bounds on each other.
 const MOST_BOUNDS: usize = 4;
 
-/// A test's call with literal arguments, or the lines that it types in.
+/// A test's literal arguments, or the lines that it types in.
 struct Input<'c> {
     case: &'c TestCase,
     values: Vec<Value>,
 }
 
+/// The code of a call around its arguments. A test of a whole program has none.
+type Frame = Option<Vec<String>>;
+
 pub(super) fn questions<'c>(tests: &[&'c TestCase]) -> Vec<Question<'c>> {
-    let mut families: IndexMap<(Option<String>, usize), Vec<Input<'_>>> = IndexMap::new();
+    let mut families: IndexMap<(Frame, usize), Vec<Input<'_>>> = IndexMap::new();
     for case in tests {
-        if let Some((function, values)) = read(case) {
-            families.entry((function, values.len())).or_default().push(Input { case, values });
+        let read = match &case.call {
+            Some(call) => read_call(call).map(|(frame, values)| (Some(frame), values)),
+            None => Some((None, case.input.iter().map(|line| read_line(line)).collect())),
+        };
+        if let Some((frame, values)) = read {
+            families.entry((frame, values.len())).or_default().push(Input { case, values });
         }
     }
-    let varied = |((function, _), inputs): (&(Option<String>, _), &Vec<Input<'c>>)| {
-        variations(inputs).iter().map(|input| write(function.as_deref(), input)).collect::<Vec<_>>()
-    };
-    families.iter().flat_map(varied).collect()
+    let mut questions = Vec::new();
+    for ((frame, _), inputs) in &families {
+        questions.extend(variations(inputs).iter().map(|input| write(frame, input)));
+    }
+    questions
 }
 
-/// The function that a case calls and its arguments. For a whole program, its lines of input.
-fn read(case: &TestCase) -> Option<(Option<String>, Vec<Value>)> {
-    let Some(call) = &case.call else {
-        let number = |word: &str| word.parse().ok().map(Value::Int);
-        let numbers = |line: &str| line.split(' ').map(number).collect::<Option<_>>().map(Value::List);
-        let line =
-            |line: &String| number(line).or_else(|| numbers(line)).unwrap_or_else(|| line.as_str().into());
-        return Some((None, case.input.iter().map(line).collect()));
-    };
+/// The arguments anywhere in a call, as in `len(f([1], key=2))`, and the code around them.
+fn read_call(call: &str) -> Option<(Vec<String>, Vec<Value>)> {
     let tree = Tree::parse(call).ok()?;
-    let statement =
-        tree.root().child(Field::Body).filter(|only| only.is(Kind::Expr) && only.following().count() == 0)?;
-    let call = statement
-        .child(Field::Value)
-        .filter(|call| call.is(Kind::Call) && call.child(Field::Keywords).is_none())?;
-    // An argument that is no literal, such as a name from the prelude, is kept as its code.
-    let code =
-        |text: &str| pedalier_sandbox::Object { class: String::new(), repr: text.into(), equivalent: None };
-    let argument = |text: &str| text.parse().unwrap_or_else(|_| Value::Object(Box::new(code(text))));
-    let values = call.list(Field::Args).map(|node| argument(node.text())).collect();
-    Some((Some(call.child(Field::Func)?.as_name()?.to_owned()), values))
+    let is_argument =
+        |node: &Node<'_>| node.field() == Field::Args || node.parent().is_some_and(|up| up.is(Kind::Keyword));
+    let (mut frame, mut values, mut done) = (Vec::new(), Vec::new(), 0);
+    for argument in tree.root().descendants().filter(is_argument) {
+        // A name, such as one from the prelude, is kept as its code.
+        let name = argument.as_name().map(|name| Object {
+            class: String::new(),
+            repr: name.into(),
+            equivalent: None,
+        });
+        let value = argument.text().parse().ok().or(name.map(|name| Value::Object(Box::new(name))));
+        if let Some((before, value)) = tree.text().get(done..span(argument).start).zip(value) {
+            frame.push(if before.trim() == "," { ", " } else { before }.to_owned());
+            values.push(value);
+            done = span(argument).end;
+        }
+    }
+    frame.push(tree.text()[done..].to_owned());
+    Some((frame, values))
 }
 
-fn write<'c>(function: Option<&str>, input: &Input<'c>) -> Question<'c> {
-    let join = |values: &[Value], gap| values.iter().map(Value::to_string).collect::<Vec<_>>().join(gap);
+fn read_line(line: &str) -> Value {
+    let number = |word: &str| word.parse().ok().map(Value::Int);
+    let numbers = || line.split(' ').map(number).collect::<Option<_>>().map(Value::List);
+    number(line).or_else(numbers).unwrap_or_else(|| line.into())
+}
+
+fn write<'c>(frame: &Frame, input: &Input<'c>) -> Question<'c> {
     let line = |value: &Value| match value {
         Value::Str(text) => text.clone(),
-        Value::List(numbers) => join(numbers, " "),
+        Value::List(numbers) => numbers.iter().map(Value::to_string).collect::<Vec<_>>().join(" "),
         other => other.to_string(),
     };
-    let call = function.map(|function| format!("{function}({})", join(&input.values, ", ")));
-    let typed =
-        if call.is_some() { input.case.input.clone() } else { input.values.iter().map(line).collect() };
-    Question { like: input.case, call, typed }
+    let Some(frame) = frame else {
+        return Question { like: input.case, call: None, typed: input.values.iter().map(line).collect() };
+    };
+    let arguments = input.values.iter().map(Value::to_string).chain([String::new()]);
+    let call = frame.iter().zip(arguments).map(|(code, argument)| code.clone() + &argument).collect();
+    Question { like: input.case, call: Some(call), typed: input.case.input.clone() }
 }
 
 /// New inputs. Half differ from a test's in one value, spread evenly over all that there are, and the

@@ -62,8 +62,22 @@ fn a_change_that_only_suits_the_tests_is_refused() {
 }
 
 #[test]
+fn arguments_are_varied_wherever_they_are_in_a_test() {
+    let tests = cases(&[
+        ("str(top(xs=[9, 2, 4]))", "'9'"),
+        ("str(top(xs=[7, 1]))", "'7'"),
+        ("str(top(xs=[8, 3, 5]))", "'8'"),
+    ]);
+    let solution = "def top(xs):\n    return max(xs)\n";
+    assert_eq!(
+        repair(&grader(tests, Repair::against([solution])), "def top(xs):\n    return xs[1]\n").repaired,
+        solution
+    );
+}
+
+#[test]
 fn a_change_that_fails_only_far_from_the_tests_is_refused() {
-    // Changing `n > 50` to `n != 2` passes the tests, and all numbers next to theirs but one.
+    // Any bound from 2 to 39 passes the tests.
     let tests = cases(&[("big(2)", "False"), ("big(41)", "True"), ("big(90)", "True"), ("big(40)", "True")]);
     let grader = grader(tests, Repair::against(["def big(n):\n    return not n < 30"]));
     let report =
