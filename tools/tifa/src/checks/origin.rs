@@ -93,6 +93,7 @@ impl<'a> Findings<'a> {
                 ),
                 "Convert it with `int(...)`, or with `float(...)` for a decimal number.",
             ),
+            Value::Str(_) if wants_number => self.origin_of_key(binding?, name),
             Value::Builtin(entry)
                 if binding.is_none() && entry.name() == name && node.field() != Field::Value =>
             {
@@ -142,6 +143,17 @@ impl<'a> Findings<'a> {
             }
             _ => None,
         }
+    }
+
+    /// A loop's variable that holds a dictionary's key, where its value was meant.
+    fn origin_of_key(&self, binding: Node<'a>, name: &str) -> Option<Origin> {
+        let source = binding.parent()?.child(Field::Iter)?;
+        (self.facts.heap.family(self.value(source)) == Family::DICT).then_some(())?;
+        let said = |template: &'static str| message!(template, name = name, source = code(source));
+        Origin::new(
+            said("A loop over a dictionary gives its keys, so `{name}` is a key of `{source}`."),
+            said("For the value, write `{source}[{name}]`, or loop over `{source}.values()`."),
+        )
     }
 
     fn origin_of_none(&self, origin: Node<'a>, used: Node<'a>, stored: Component) -> Option<Origin> {
