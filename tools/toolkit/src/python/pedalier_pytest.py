@@ -170,8 +170,7 @@ def _needs(function: "Any") -> "tuple[str, ...]":
 
 
 def _is_fixture(thing: object) -> bool:
-    # A mock, and what a stand-in gives, have every attribute.
-    return callable(thing) and isinstance(getattr(thing, "fixture_options", None), dict)
+    return type(thing).__name__ in ("function", "method") and hasattr(thing, "fixture_options")
 
 
 def _options(function: object) -> "dict[str, Any]":
@@ -184,19 +183,22 @@ class _Run:
     def __init__(self, test: "Any", known: "dict[str, Any]", values: "dict[str, Any]") -> None:
         self.test, self.known, self.values = test, known, values
         self.unfinished: list[Any] = []
+        # A decorator such as `patch` hides the test's parameters.
+        is_wrapped = hasattr(test, "__wrapped__")
+        self.hidden = {name: value for name, value in values.items() if is_wrapped and name.isidentifier()}
 
     def value(self, name: str) -> object:
         if name not in self.values:
-            made = self.call(self.known[name], name)
+            made = self.known[name](**self.arguments(self.known[name], name))
             if hasattr(made, "gi_frame"):
                 self.unfinished.append(made)
                 made = next(made)
             self.values[name] = made
         return self.values[name]
 
-    def call(self, function: "Any", name: str = "") -> "Any":
+    def arguments(self, function: "Any", name: str = "") -> "dict[str, Any]":
         request = type("Request", (), {"param": self.values.get(f"{name}.param")})
-        return function(**{one: request if one == "request" else self.value(one) for one in _needs(function)})
+        return {one: request if one == "request" else self.value(one) for one in _needs(function)}
 
     def __call__(self) -> None:
         owner = getattr(self.test, "__self__", None)
@@ -204,7 +206,7 @@ class _Run:
             for name in (name for name, one in self.known.items() if _options(one).get("autouse")):
                 self.value(name)
             call_hook(owner, "setUp", "setup_method", argument=self.test)
-            self.call(self.test)
+            self.test(**{**self.hidden, **self.arguments(self.test)})
         finally:
             call_hook(owner, "tearDown", "teardown_method", argument=self.test)
             for made in reversed(self.unfinished):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 pytest: "Any" = sys.modules["pytest"]
 
 MAX_CHECKS = 2000
+VERSION = "pedalier_version"
 DOCUMENTED = (ast.Module, ast.FunctionDef, ast.ClassDef)
 
 
@@ -63,13 +64,14 @@ class Tests:
         self.depth, self.file, self.path = 0, "", ""
         self.names: dict[str, Any] = {}
         self.watched: Any = None
-        self.version: Any = None
+        # The names in an instructor's program, if one takes the place of the student's function.
+        self.version: dict[str, Any] = {}
 
     def load(self, code: str) -> None:
         """Takes the function under test from an instructor's program, instead of the student's."""
-        names = {**self.given, "__name__": "version"}
-        exec(compile(code, "<instructor>", "exec"), names)  # noqa: S102
-        self.version = names[self.subject]
+        self.version = vars(sys.modules.setdefault(VERSION, type(sys)(VERSION)))
+        self.version.update(self.given, __name__=VERSION)
+        exec(compile(code, "<instructor>", "exec"), self.version)  # noqa: S102
 
     def watch(self, function: "Any") -> "Any":
         def watched(*arguments: object, **named: object) -> object:
@@ -88,10 +90,14 @@ class Tests:
 
     def swap(self) -> None:
         """Once the program has defined the function under test, puts ours in its place."""
+        # The tests know only the student's own classes, such as the error that they expect.
+        for name, kind in self.version.items():
+            if name != self.subject and isinstance(kind, type) and isinstance(self.names.get(name), type):
+                self.version[name] = self.names[name] if kind.__module__ == VERSION else kind
         own = self.names.get(self.subject)
         if not callable(own) or own is self.watched:
             return
-        self.watched = self.version or own
+        self.watched = self.version.get(self.subject, own)
         if not isinstance(self.watched, type):
             self.watched = self.watch(self.watched)
             for key in dir(own):

@@ -182,7 +182,8 @@ impl StudentTests {
             let mistake = "One of your tests fails on a right version of `{name}`, so it does not count. \
                 The others catch {caught} of the {all} tried.";
             let hint = "Take each expected result from the task, not from what your function gives.";
-            return Ok(Some(UNCAUGHT.feedback().mistake(say(mistake)).hint(hint)));
+            let feedback = UNCAUGHT.feedback().mistake(say(mistake)).hint(hint);
+            return Ok(Some(first.hint.iter().cloned().fold(feedback, Feedback::hint)));
         }
         let mistake = "Your tests still pass when a bug is put into `{name}` on purpose. \
             They catch {caught} of the {all} tried.";

@@ -1,8 +1,10 @@
 //! The toolkit, through grader-file keys and builders.
 
+mod comparing;
 mod definitions;
+mod drawings;
+mod own_tests;
 mod rules;
-mod running;
 mod sections;
 mod usage;
 
