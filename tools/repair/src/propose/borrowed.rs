@@ -170,7 +170,7 @@ fn decayed(odds: f64, cost: usize) -> f64 {
 }
 
 impl Proposer<'_> {
-    pub(super) fn borrow_code(&mut self, row: usize) {
+    pub(super) fn borrow_expressions(&mut self, row: usize) {
         let (program, material) = (self.program, self.material);
         for node in program.parts(row).filter(|node| is_value(*node)) {
             let (own_slot, own) = (slot(node), labels(node.descendants()));
@@ -199,6 +199,10 @@ impl Proposer<'_> {
                 }
             }
         }
+    }
+
+    pub(super) fn borrow_statements(&mut self, row: usize) {
+        let (program, material) = (self.program, self.material);
         let places = self.places_after(row);
         for ((snippet, block, theirs), odds) in material.statements.iter() {
             let first = &snippet.rows[0].1;

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::borrowed::Material;
 pub(crate) use self::names::are_confused;
-use self::suspicion::suspicion;
+use self::suspicion::{is_passed_over, suspicion};
 use crate::text::{Change, Outline, Step, span};
 
 /// The most variables that are tried in one place.
@@ -53,9 +53,12 @@ pub(crate) fn propose(
     for row in 0..program.rows.len() {
         if proposer.suspicion[row] > 0.0 && !program.is_remark(row) {
             let variables = proposer.variables(row);
-            proposer.change_expressions(row, &variables);
+            if !(material.exercise.is_stateless && is_passed_over(program, profile, row)) {
+                proposer.change_expressions(row, &variables);
+                proposer.borrow_expressions(row);
+            }
             proposer.change_statement(row, &variables);
-            proposer.borrow_code(row);
+            proposer.borrow_statements(row);
         }
     }
     proposer.borrow_changes();

@@ -52,3 +52,15 @@ pub(super) fn suspicion(
     };
     (0..program.rows.len()).map(weigh).collect()
 }
+
+/// Whether the failing cases go into a row's function but never get to the row, so that no change
+/// within the row can alter what they do.
+pub(super) fn is_passed_over(program: &Outline, profile: &Trial, row: usize) -> bool {
+    let failures = || profile.cases.iter().flatten().filter(|case| !case.passed);
+    let runs =
+        |first: u32, last: u32| failures().any(|case| case.lines.range(first..last + 1).next().is_some());
+    let def =
+        program.headers(row).filter_map(|header| program.node(header)).find(|node| node.kind().is_def());
+    def.is_some_and(|def| runs(def.line(), def.end_line()))
+        && !runs(program.line(row), program.last_line(row))
+}

@@ -78,7 +78,9 @@ fn waste(program: &Outline) -> usize {
     let rows = 0..program.rows.len();
     let mut runs = vec![true; rows.len()];
     for row in rows.clone() {
-        if runs[row] && always_leaves(program, row) {
+        if is_never_entered(program, row) {
+            runs[row + 1..program.rows[row].after].fill(false);
+        } else if runs[row] && always_leaves(program, row) {
             let end = program.rows[row].parent.map_or(rows.end, |header| program.rows[header].after);
             runs[program.statement(row).end..end].fill(false);
         }
@@ -121,6 +123,13 @@ fn changed(statement: Node<'_>) -> impl Iterator<Item = Option<Node<'_>>> {
         // A change within a parameter is seen by the caller.
         (first.is(Kind::Name) || place.access() == Access::Store && place == owner).then_some(owner)
     })
+}
+
+/// Whether a row is a header such as `while False:` or `for i in range(0):`.
+fn is_never_entered(program: &Outline, row: usize) -> bool {
+    let header = program.node(row).filter(|_| program.is_header(row));
+    let deciding = header.and_then(|header| header.child(Field::Test).or(header.child(Field::Iter)));
+    deciding.is_some_and(|part| ["False", "0", "[]", "()", "''", "range(0)"].contains(&part.text()))
 }
 
 fn always_leaves(program: &Outline, row: usize) -> bool {

@@ -196,7 +196,10 @@ impl<'a> Judge<'a> {
             (0..=failures.map(|(index, _)| index).min().unwrap_or(0)).collect()
         };
         order.dedup();
-        let trial = self.run(program, &order, |_, case| !case.was_cut)?;
+        let is_no_worse = |index: usize, case: &CaseTrial| {
+            !has_crashed(case) || parent.cases[index].as_ref().is_none_or(has_crashed)
+        };
+        let trial = self.run(program, &order, |index, case| !case.was_cut && is_no_worse(index, case))?;
         if trial.first_failure().is_none() && self.passes(code)? {
             return Ok(Standing::Passes);
         }

@@ -23,16 +23,16 @@ const DONORS: usize = 32;
 const SHORT: usize = 100;
 
 /// The shares of the budget, in hundredths, at which the first two phases end.
-const FIRST_LOOK: u64 = 6;
+const FIRST_LOOK: u64 = 5;
 const BORROWING: u64 = 30;
 
 /// A repair of this cost ends the search. A cheaper one that is tried later is less natural.
 const SMALL_ENOUGH: usize = 2;
 
 /// The whole budget goes to a repair of this relative size. Others get more or less, within bounds.
-const USUAL_SIZE: f64 = 0.3;
+const USUAL_SIZE: f64 = 0.27;
 const LEAST_SHARE: f64 = 0.25;
-const MOST_SHARE: f64 = 1.75;
+const MOST_SHARE: f64 = 2.0;
 
 /// Searches for a program near the student's that the grader calls correct.
 pub(crate) fn repair(
