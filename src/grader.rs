@@ -158,7 +158,7 @@ impl ReadyGrader {
         self.resolve(self.pipeline.run(submission.clone()))
     }
 
-    /// Runs only the tools that read the code. The outcome has messages and no grade.
+    /// Runs only the tools that read the code. The outcome is [`checked`](Outcome::checked), and no grade.
     pub fn check(&self, submission: &Submission) -> Outcome {
         self.resolve(self.pipeline.run_through(Stage::Static, submission.clone())).into_check()
     }

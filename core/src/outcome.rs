@@ -31,11 +31,12 @@ pub trait Resolver: Send + Sync {
 /// A graded submission: its grade, the messages for the student, and the report behind them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
-    /// The grade, or `None` if the submission was left ungraded or [only checked](Self::into_check).
+    /// The grade, or `None` if the submission was left ungraded.
     pub verdict: Option<Verdict>,
-    /// For code that was only checked, whether an error was found in it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error_found: Option<bool>,
+    /// Whether the code was read but not tested. The verdict then says only whether an error was
+    /// found, and is no grade to record.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub checked: bool,
     /// What the student sees, the most important first. Never empty.
     pub messages: Vec<Feedback>,
     /// Everything that the tools found, including what students must not see.
@@ -69,14 +70,13 @@ impl Outcome {
         {
             report.pipeline().adjustments().attempts.apply(attempt, &mut messages);
         }
-        Outcome { verdict, error_found: None, messages, report }
+        Outcome { verdict, checked: false, messages, report }
     }
 
-    /// The same messages without the grade, for code that was read but not tested.
+    /// The same outcome, marked as only [`checked`](Self::checked).
     #[must_use]
     pub fn into_check(self) -> Self {
-        let error_found = self.verdict.map(|verdict| !verdict.correct).or(self.error_found);
-        Outcome { verdict: None, error_found, ..self }
+        Outcome { checked: true, ..self }
     }
 
     /// The most important message.
@@ -84,12 +84,12 @@ impl Outcome {
         &self.messages[0]
     }
 
-    /// Whether the answer is right. One with no grade is not.
+    /// Whether the answer is right. An ungraded one is not.
     pub fn is_correct(&self) -> bool {
         self.verdict.is_some_and(|verdict| verdict.correct)
     }
 
-    /// The score from 0 to 1, or `None` if there is no grade.
+    /// The score from 0 to 1, or `None` if the submission was left ungraded.
     pub fn score(&self) -> Option<f64> {
         self.verdict.map(|verdict| verdict.score)
     }

@@ -84,7 +84,7 @@ fn parse(value: serde_json::Result<Value>) -> anyhow::Result<Record<'static>> {
     let record: Record<'_> = serde_json::from_value(value).context(NOT_A_RESULT)?;
     ensure!(record.score.is_none_or(|score| (0.0..=1.0).contains(&score)), "its `score` is not from 0 to 1");
     ensure!(
-        record.score.is_some() == (record.correct.is_some() && !record.checked),
+        record.score.is_some() == record.correct.is_some(),
         "it has one of `correct` and `score` without the other"
     );
     Ok(record)

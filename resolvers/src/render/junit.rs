@@ -29,8 +29,7 @@ pub(super) fn render(view: &View<'_>) -> String {
         let child = if row.passed { String::new() } else { fault("failure", "Failed", &view.detail(row)) };
         cases += &case(&format!("{number}. {}", row.name), child);
     }
-    let failures =
-        rows.iter().filter(|row| !row.passed).count() + usize::from(view.status.correct() == Some(false));
+    let failures = rows.iter().filter(|row| !row.passed).count() + usize::from(view.status.is_wrong());
     let (tests, errors) = (rows.len() + 1, usize::from(view.status == Status::Ungraded));
     format!(
         "  <testsuite name=\"{id}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\">\n{cases}  </testsuite>\n"

@@ -23,14 +23,14 @@ pub struct Record<'a> {
     /// Who handed it in, where that is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student: Option<Cow<'a, Student>>,
-    /// Whether the code was read but not run, and so has no grade.
+    /// Whether the code was read but not run. `correct` and `score` then say only that no error was found.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub checked: bool,
-    /// Whether the answer is right; null if that is not known.
+    /// Whether the answer is right; null if ungraded.
     pub correct: Option<bool>,
-    /// From 0 to 1; null without a grade.
+    /// From 0 to 1; null if ungraded.
     pub score: Option<f64>,
-    /// What a correct answer earns; null without a grade.
+    /// What a correct answer earns; null if ungraded.
     pub possible: Option<f64>,
     /// The heading of the main message.
     pub title: Cow<'a, str>,
@@ -118,13 +118,12 @@ impl<'a> Record<'a> {
             section: test.section.as_deref().map(Cow::Borrowed),
             detail: if test.passed { String::new() } else { outcome.plain(&test.detail) },
         });
-        let status = Status::of(outcome);
         Record {
             format_version: Record::VERSION,
             submission: Cow::Borrowed(submission.id()),
             student: submission.student().map(Cow::Borrowed),
-            checked: status.is_check(),
-            correct: status.correct(),
+            checked: outcome.checked,
+            correct: outcome.verdict.map(|verdict| verdict.correct),
             score: outcome.score(),
             possible: outcome.verdict.map(|verdict| verdict.possible),
             title: main.heading(),
@@ -145,13 +144,12 @@ impl<'a> Record<'a> {
 
     /// How the submission stands.
     pub fn status(&self) -> Status {
-        match (self.checked, self.correct) {
-            (false, Some(true)) => Status::Correct,
-            (false, Some(false)) => Status::Incorrect,
-            (false, None) => Status::Ungraded,
-            (true, Some(false)) => Status::ErrorFound,
-            (true, _) => Status::NoErrorFound,
-        }
+        Status::new(self.correct, self.checked)
+    }
+
+    /// The score, unless it is only a check's.
+    pub fn grade(&self) -> Option<f64> {
+        self.score.filter(|_| !self.checked)
     }
 
     /// The record as a line of JSON.

@@ -22,22 +22,22 @@ pub enum Status {
 impl Status {
     /// How an outcome's submission stands.
     pub fn of(outcome: &Outcome) -> Status {
-        match (outcome.verdict, outcome.error_found) {
-            (Some(verdict), _) if verdict.correct => Status::Correct,
-            (Some(_), _) => Status::Incorrect,
-            (None, Some(false)) => Status::NoErrorFound,
-            (None, Some(true)) => Status::ErrorFound,
-            (None, None) => Status::Ungraded,
+        Status::new(outcome.verdict.map(|verdict| verdict.correct), outcome.checked)
+    }
+
+    pub(super) fn new(correct: Option<bool>, checked: bool) -> Status {
+        match (correct, checked) {
+            (Some(true), false) => Status::Correct,
+            (Some(false), false) => Status::Incorrect,
+            (Some(true), true) => Status::NoErrorFound,
+            (Some(false), true) => Status::ErrorFound,
+            (None, _) => Status::Ungraded,
         }
     }
 
-    /// Whether the answer is right, where that is known.
-    pub fn correct(self) -> Option<bool> {
-        match self {
-            Status::Correct => Some(true),
-            Status::Incorrect | Status::ErrorFound => Some(false),
-            Status::NoErrorFound | Status::Ungraded => None,
-        }
+    /// Whether the answer is known to be wrong.
+    pub fn is_wrong(self) -> bool {
+        matches!(self, Status::Incorrect | Status::ErrorFound)
     }
 
     /// Whether the code was read but not run.

@@ -55,7 +55,7 @@ pub(super) struct Message<'a> {
 impl<'a> View<'a> {
     /// What the student may see of `outcome`.
     pub fn of(outcome: &'a Outcome) -> Self {
-        let verdict = outcome.verdict;
+        let verdict = outcome.verdict.filter(|_| !outcome.checked);
         let rows = verdict.map(|verdict| rows::of(&outcome.report, verdict)).unwrap_or_default();
         View { outcome, status: Status::of(outcome), verdict, messages: Message::all(outcome), rows }
     }

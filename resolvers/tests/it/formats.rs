@@ -110,15 +110,13 @@ fn a_static_check_shows_no_grade() {
 }
 
 #[test]
-fn no_format_turns_a_check_into_a_grade() {
+fn no_gradebook_or_platform_takes_a_check_for_a_grade() {
     let (clean, faulty) = (correct_with_advice().into_check(), outcome(wrong_report()).into_check());
-    for (outcome, correct, status) in
-        [(&clean, json!(null), "no_error_found"), (&faulty, json!(false), "error_found")]
-    {
+    for (outcome, correct, status) in [(&clean, true, "no_error_found"), (&faulty, false, "error_found")] {
         let record = json(Format::Json, outcome);
         assert_eq!(
             [&record["checked"], &record["correct"], &record["score"]],
-            [&json!(true), &correct, &json!(null)]
+            [&json!(true), &json!(correct), &json!(outcome.score())]
         );
         assert!(render(Format::Csv, outcome).contains(&format!(",{status},,,,")));
         assert_eq!(json(Format::Gradescope, outcome).get("score"), None);

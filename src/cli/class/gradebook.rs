@@ -115,7 +115,7 @@ impl Gradebook {
 
     /// Enters a grade. An ungraded submission's cell stays as it is.
     pub fn enter(&mut self, record: &Record<'_>) {
-        let Some(score) = record.score else { return };
+        let Some(score) = record.grade() else { return };
         let rows = match &record.student {
             Some(student) => self.rows_of(student),
             None => vec![Err("it is not from a platform's export, so its student is unknown".to_owned())],

@@ -36,7 +36,7 @@ struct Group<'a> {
 }
 
 pub(super) fn render(title: &str, records: &[Record<'_>]) -> anyhow::Result<String> {
-    let scores: Vec<f64> = records.iter().filter_map(|record| record.score).collect();
+    let scores: Vec<f64> = records.iter().filter_map(|record| record.grade()).collect();
     let titles: HashMap<&str, &str> =
         crate::labels().into_iter().map(|(_, label)| (label.name, label.title)).collect();
     let count = |status| records.iter().filter(|record| record.status() == status).count();

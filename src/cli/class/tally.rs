@@ -19,7 +19,7 @@ impl Mark {
     pub fn of(record: &Record<'_>) -> Mark {
         let status = record.status();
         let why = || format!("{}: {}", record.submission, record.shown.message);
-        Mark { status, score: record.score, why_ungraded: (status == Status::Ungraded).then(why) }
+        Mark { status, score: record.grade(), why_ungraded: (status == Status::Ungraded).then(why) }
     }
 }
 
