@@ -125,7 +125,7 @@ impl<'a> Judge<'a> {
         self.given.extend(unset_names(program).chain(imported).map(str::to_owned));
     }
 
-    /// Whether a candidate reads a variable that nothing sets, so that it is not worth running.
+    /// Whether a candidate reads a variable that nothing has set, so that it is not worth running.
     pub fn lacks_a_variable(&self, program: &Tree) -> bool {
         unset_names(program).any(|name| !self.given.contains(name))
     }
@@ -141,7 +141,7 @@ impl<'a> Judge<'a> {
             return Ok(*passes);
         }
         let Some(program) = Tree::parse(code).ok().filter(|program| !self.lacks_a_variable(program)) else {
-            self.spent += CANDIDATE / 3;
+            self.spent += CANDIDATE / 2;
             return Ok(false);
         };
         let failure = self.run(&program, &self.goal.clone(), |_, case| case.passed)?.first_failure();

@@ -30,7 +30,7 @@ const BORROWING: u64 = 30;
 const SMALL_ENOUGH: usize = 2;
 
 /// The whole budget goes to a repair of this relative size. Others get more or less, within bounds.
-const USUAL_SIZE: f64 = 0.27;
+const USUAL_SIZE: f64 = 0.3;
 const LEAST_SHARE: f64 = 0.25;
 const MOST_SHARE: f64 = 2.0;
 

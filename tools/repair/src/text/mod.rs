@@ -8,7 +8,7 @@ mod steps;
 
 use std::ops::Range;
 
-use pedalier_source::{Field, Node, Tree};
+use pedalier_source::{Field, Kind, Node, Tree, Variable};
 
 pub(crate) use align::{labels, string_distance};
 pub(crate) use compare::changes_between;
@@ -21,12 +21,24 @@ pub(crate) fn span(node: Node<'_>) -> Range<usize> {
     node.span().start as usize..node.span().end as usize
 }
 
-/// The names that a program never sets and reads as data. One that is only called may be a builtin.
+/// The names that a program reads as data without setting them or, in a function, before it does.
+/// One that is only called may be a builtin.
 pub(crate) fn unset_names(program: &Tree) -> impl Iterator<Item = &str> {
-    let unset = program.scopes().variables().iter().filter(|variable| variable.bindings.is_empty());
-    let data =
-        unset.filter(|variable| variable.reads.iter().any(|id| program.node(*id).field() != Field::Func));
-    data.map(|variable| variable.name(program))
+    let scopes = program.scopes();
+    let is_unset = move |variable: &&Variable| {
+        let mut reads = variable.reads.iter().map(|id| program.node(*id));
+        let Some(first) = variable.bindings.first().map(|id| program.node(*id)) else {
+            return reads.any(|read| read.field() != Field::Func);
+        };
+        let setter = first.parent().filter(|parent| matches!(parent.kind(), Kind::Assign | Kind::AugAssign));
+        let is_early = |read: Node<'_>| {
+            scopes.scope_at(read.id()) == variable.scope
+                && (read.is_before(first) || setter.is_some_and(|setter| setter.contains(read)))
+        };
+        scopes.scope(variable.scope).kind.is_def()
+            && (setter.is_some_and(|setter| setter.is(Kind::AugAssign)) || reads.next().is_some_and(is_early))
+    };
+    scopes.variables().iter().filter(is_unset).map(|variable| variable.name(program))
 }
 
 /// A stretch of text, with some parts of it replaced.
