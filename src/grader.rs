@@ -163,6 +163,19 @@ impl ReadyGrader {
         self.resolve(self.pipeline.run_through(Stage::Static, submission.clone())).into_check()
     }
 
+    /// Whether [`grade`](Self::grade) does more than [`check`](Self::check).
+    ///
+    /// ```
+    /// use pedalier::prelude::*;
+    ///
+    /// assert!(!Grader::new("Read only").build()?.runs_code());
+    /// assert!(Grader::new("Tested").tool(UnitTest::new().case("f()", "1")).build()?.runs_code());
+    /// # Ok::<(), GraderError>(())
+    /// ```
+    pub fn runs_code(&self) -> bool {
+        self.pipeline.continues_after(Stage::Static)
+    }
+
     /// Scores a finished report and chooses its messages.
     pub fn resolve(&self, report: Report) -> Outcome {
         Outcome::new(report, self.resolver.as_ref())

@@ -181,6 +181,11 @@ impl Pipeline {
     pub fn has_tool(&self, name: &str) -> bool {
         self.0.steps.iter().any(|step| step.name() == name)
     }
+
+    /// Whether any tool runs after `stage`, so that stopping there gives no final grade.
+    pub fn continues_after(&self, stage: Stage) -> bool {
+        self.0.steps.last().is_some_and(|step| step.stage() > stage)
+    }
 }
 
 impl fmt::Debug for Pipeline {
