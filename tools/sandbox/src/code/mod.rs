@@ -35,9 +35,11 @@ impl Code {
         let last = tree.root().list(Field::Body).last().filter(|last| last.is(Kind::Expr));
         let end = tree.text().len() as u32;
         let expression = last.map_or(end..end, Node::span);
+        let opening = imports.as_deref().map(|earlier| names::missing_imports(&tree, earlier));
         let changes = names::changes(&tree, imports);
         Ok(Code {
-            statements: names::apply(&changes, tree.text(), 0..expression.start),
+            statements: opening.unwrap_or_default()
+                + &names::apply(&changes, tree.text(), 0..expression.start),
             expression: names::apply(&changes, tree.text(), expression),
         })
     }

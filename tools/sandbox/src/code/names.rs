@@ -1,6 +1,6 @@
 //! Keeps the names in the instructor's code from clashing with the student's, among which it runs.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use pedalier_source::{Field, Kind, Node, ScopeId, Tree};
@@ -12,8 +12,8 @@ const BUILTINS: &str = "abs all any bool dict float id int iter len list map max
 /// Modules that people use without importing them.
 pub(crate) const COMMON_MODULES: [&str; 8] = ["math", "random", "sys", "os", "re", "json", "csv", "datetime"];
 
-/// The names that a tool's cases have imported so far.
-pub(crate) type Imports = BTreeSet<String>;
+/// The names that a tool's cases have imported so far, each with the statement that did it.
+pub(crate) type Imports = BTreeMap<String, String>;
 
 /// Some bytes of the code, and what to put in their place.
 type Change = (Range<u32>, String);
@@ -38,20 +38,41 @@ pub(super) fn apply(changes: &[Change], code: &str, part: Range<u32>) -> String 
     text
 }
 
+/// Statements that make the earlier `imports` that this code uses, where they are missing. The case
+/// that had them may have timed out or been skipped, and must fail alone.
+pub(super) fn missing_imports(tree: &Tree, imports: &Imports) -> String {
+    let is_needed = |name: &str| {
+        let is_use = |node: Node<'_>| node.as_name() == Some(name) && is_global(node);
+        tree.root().descendants().any(is_use)
+            && !tree.root().descendants().any(|node| imported_name(node) == Some(name))
+    };
+    let again = |(name, import)| format!("if '_test_{name}' not in __builtins__.globals(): {import}\n");
+    imports.iter().filter(|(name, _)| is_needed(name)).map(again).collect()
+}
+
+/// The name that an import at the top of the code binds.
+fn imported_name(node: Node<'_>) -> Option<&str> {
+    if !node.is(Kind::Alias) || node.ancestors().count() != 2 {
+        return None;
+    }
+    node.child(Field::AsName).unwrap_or(node).name().filter(|name| !name.contains(['.', '*']))
+}
+
+fn is_global(name: Node<'_>) -> bool {
+    name.variable().is_some_and(|variable| variable.scope == ScopeId::MODULE)
+}
+
 /// An import, or a use of one, under a name of its own. Under the plain name it would stand in for
 /// an import that the student forgot, or replace something of theirs.
 fn private_form(node: Node<'_>, imports: &mut Imports) -> Option<String> {
     let name = node.name()?;
-    if node.is(Kind::Alias) && node.ancestors().count() == 2 {
-        let bound = node.child(Field::AsName).and_then(Node::name).unwrap_or(name);
-        if bound.contains(['.', '*']) {
-            return None;
-        }
-        imports.insert(bound.to_owned());
-        return Some(format!("{name} as _test_{bound}"));
+    if let Some(bound) = imported_name(node) {
+        let alias = format!("{name} as _test_{bound}");
+        let source = node.parent()?.name().map(|module| format!("from {module} ")).unwrap_or_default();
+        imports.insert(bound.to_owned(), format!("{source}import {alias}"));
+        return Some(alias);
     }
-    let is_imported =
-        node.is(Kind::Name) && imports.contains(name) && node.variable()?.scope == ScopeId::MODULE;
+    let is_imported = node.is(Kind::Name) && imports.contains_key(name) && is_global(node);
     is_imported.then(|| format!("_test_{name}"))
 }
 

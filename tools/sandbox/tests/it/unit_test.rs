@@ -317,6 +317,31 @@ def year(day): return datetime.date(day.year, 1, 1).year";
 }
 
 #[test]
+fn a_case_that_imports_fails_alone() {
+    let test = UnitTest::new()
+        .case("import math; from operator import neg as minus; half(0)", "0")
+        .case("math.floor(half(3))", "1")
+        .hidden("minus(half(4))", "-2");
+    let pipeline = pipeline(test);
+    for fault in ["while not n: pass", "n or __import__('os')._exit(0)"] {
+        let code = format!("def half(n):\n    {fault}\n    return n / 2");
+        assert_eq!(passed(&grade(&pipeline, &code)), [false, true, true], "{fault}");
+    }
+}
+
+#[test]
+fn a_failed_import_is_the_reason_for_each_case_that_needs_it() {
+    let test =
+        UnitTest::new().case("from shapes import Square; Square(1).side", "1").case("Square(2).side", "2");
+    let report = grade(&pipeline(test), "class Square: pass");
+    assert!(
+        report.tests()[1].detail.to_string().contains("No module named 'shapes'"),
+        "{:?}",
+        report.tests()
+    );
+}
+
+#[test]
 fn a_module_is_found_behind_its_member_of_the_same_name() {
     let test = UnitTest::new()
         .case("random.seed(1); 0 < random.random() < 1", "True")
