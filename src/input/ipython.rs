@@ -14,7 +14,8 @@ const UNKNOWN_VALUE: &str = "getattr('', '_', [])";
 /// lack. Any code of ours in their place would be judged as the student's.
 const DISPLAY_STAND_INS: [(&str, &str); 6] = [
     ("display", "print"),
-    ("clear_output", "dict"),
+    // The sandbox's `help` takes any arguments, and does nothing.
+    ("clear_output", "help"),
     ("HTML", "str"),
     ("Markdown", "str"),
     ("Latex", "str"),

@@ -239,7 +239,7 @@ fn what_runs_in_jupyter_runs_here() {
     let ways: [&[&str]; 4] = [
         &[
             "from IPython.display import HTML, clear_output, display as show # for tables",
-            "clear_output(wait=True)\nshow([1])",
+            "clear_output()\nclear_output(True)\nclear_output(wait=True)\nshow([1])",
         ],
         &["get_ipython().run_line_magic('matplotlib', 'inline')\nprint([1])"],
         &["ls -l", "cd data", "ls = []", "ls .append(1)", "ls", "print(ls)"],

@@ -179,7 +179,7 @@ class Finder:
 def furnish(user_base: str) -> None:
     Finder.user_base = user_base
     sys.meta_path.insert(-1, Finder)
-    vars(builtins).update(input=input, exit=exit, quit=exit, help=lambda *_: None)
+    vars(builtins).update(input=input, exit=exit, quit=exit, help=lambda *_, **__: None)
     for clock in ("time", "monotonic", "perf_counter"):
         for name, in_units in ((clock, float), (f"{clock}_ns", lambda seconds: round(seconds * 1e9))):
             replace(time, **{name: advanced(getattr(time, name), in_units)})
