@@ -4,7 +4,6 @@ use pedalier_core::{GraderError, Report};
 
 use super::{TestCase, record, syntax};
 use crate::code::Code;
-use crate::code::names::Imports;
 use crate::limits::MAX_TIMEOUTS;
 use crate::process::Step;
 use crate::sandbox::{Role, typed};
@@ -41,12 +40,6 @@ impl Suite {
             return Err(GraderError::new("`max_timeouts` cannot be 0").fix("use 1 to stop at the first"));
         }
         cases.sort_by_key(|case| case.hidden);
-        let mut imports = Imports::new();
-        for case in &mut cases {
-            if let Some(call) = &case.call {
-                case.code = Code::parse_among(call, Some(&mut imports))?;
-            }
-        }
         Ok(Suite { cases, max_timeouts: max_timeouts.unwrap_or(MAX_TIMEOUTS) })
     }
 

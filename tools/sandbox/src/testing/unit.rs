@@ -1,11 +1,14 @@
 //! The `unit_test` tool.
 
+use std::collections::BTreeMap;
+
 use pedalier_core::{Context, GraderError, Report, Stage, TestCalls, Tool};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Suite, TestCase, TestCases, TextRule};
 use crate::code::Code;
+use crate::code::names::Imports;
 use crate::process::Pool;
 
 /// Imports the submission, makes each call in one process, and checks what comes back.
@@ -97,11 +100,17 @@ impl UnitTest {
     }
 
     fn suite(&self) -> Result<Suite, GraderError> {
-        Suite::new(self.cases.iter().map(|case| self.compile(case)), self.max_timeouts)
+        // Imports carry over in running order, but a fault is numbered by where its case is listed.
+        let (hidden, visible): (Vec<_>, Vec<_>) =
+            self.cases.iter().enumerate().partition(|(_, case)| case.hidden);
+        let mut imports = Imports::new();
+        let compile = |(index, case)| (index, self.compile(case, &mut imports));
+        let listed: BTreeMap<_, _> = visible.into_iter().chain(hidden).map(compile).collect();
+        Suite::new(listed.into_values(), self.max_timeouts)
     }
 
-    fn compile(&self, case: &UnitCase) -> Result<TestCase, GraderError> {
-        let code = Code::parse(&case.call)?;
+    fn compile(&self, case: &UnitCase, imports: &mut Imports) -> Result<TestCase, GraderError> {
+        let code = Code::parse_among(&case.call, Some(imports))?;
         let fault = match (&case.expect, &case.prints, &case.raises) {
             (None, None, None) => Some(("it checks nothing", "add `expect`, `prints` or `raises`")),
             (Some(_), _, Some(_)) => {
@@ -127,10 +136,10 @@ impl UnitTest {
             points: case.points.unwrap_or(1.0),
             name: case.name.clone(),
             hint: case.hint.clone(),
+            code,
             output: case.prints.as_deref().map(TextRule::exact),
             tolerance: self.tolerance,
             any_order: self.any_order,
-            ..TestCase::default()
         })
     }
 }
