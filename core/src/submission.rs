@@ -35,7 +35,11 @@ impl File {
     /// A text file. `name` is its path within the submission, with `/` between folders.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let text = if text.contains('\r') { with_line_feeds(text).into() } else { text.into() };
+        let text = if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n").into()
+        } else {
+            text.into()
+        };
         File { name: name.into(), content: Content::Text(text), cells: Vec::new() }
     }
 
@@ -101,20 +105,6 @@ impl File {
             None => format!("line {line}"),
         }
     }
-}
-
-/// `text` with `\n` for each `\r\n` and each lone `\r`.
-fn with_line_feeds(text: &str) -> String {
-    let mut pieces = text.split('\r');
-    let mut plain = String::with_capacity(text.len());
-    plain.extend(pieces.next());
-    for piece in pieces {
-        if !piece.starts_with('\n') {
-            plain.push('\n');
-        }
-        plain.push_str(piece);
-    }
-    plain
 }
 
 /// Who handed a submission in, as the course's platform knows them.
